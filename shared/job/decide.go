@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/port/state"
 )
 
@@ -27,44 +26,29 @@ func Unique(name string) string { return name + "-" + strings.ToLower(rand.Text(
 
 // Decide computes a named value once per job. It is for what depends on the moment, such as the waiting
 // uploads or the head. If several workers run decide, the first to finish wins, and all get its value.
-func Decide[T any](ctx context.Context, run *Run, name string, decide func() (T, error)) (value T, err error) {
-	made, _, err := loadDecisions(ctx, run)
-	if err != nil {
-		return value, err
-	}
-	if staged, ok := made[name]; ok {
-		return staging.GetJSON[T](ctx, run.Staging, staged)
-	}
-	value, err = decide()
-	if err != nil {
-		return value, err
-	}
-	own := Unique(name)
-	if err := staging.PutJSON(ctx, run.Staging, own, value); err != nil {
-		return value, err
-	}
-	first, err := run.propose(ctx, name, own)
-	if err != nil || first == own {
-		return value, err
-	}
-	return staging.GetJSON[T](ctx, run.Staging, first)
+func Decide[T any](ctx context.Context, run *Run, name string, decide func() (T, error)) (T, error) {
+	value, _, err := InTurns(ctx, run, name, func(value *T) (finished bool, err error) {
+		*value, err = decide()
+		return true, err
+	})
+	return value, err
 }
 
-// Decided returns a value that an earlier stage had from Decide.
+// Decided returns a value that an earlier stage had from Decide or InTurns.
 func Decided[T any](ctx context.Context, run *Run, name string) (T, error) {
 	return Decide(ctx, run, name, func() (value T, err error) {
 		return value, fmt.Errorf("job %d has no %s", run.Job.ID, name)
 	})
 }
 
-// propose returns the staged name that was proposed first.
-func (r *Run) propose(ctx context.Context, name, staged string) (string, error) {
+// propose records a staged value under a label, unless the name has been decided. It then returns that value instead.
+func (r *Run) propose(ctx context.Context, name, label, staged string) (string, error) {
 	for {
 		made, version, err := loadDecisions(ctx, r)
 		if first, ok := made[name]; ok || err != nil {
 			return first, err
 		}
-		made[name] = staged
+		made[label] = staged
 		change, err := state.Saving(numbered(kindDecided, r.Job.ID), made, version)
 		if err != nil {
 			return "", err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
@@ -36,6 +37,8 @@ type Engine struct {
 	Memory int
 	// MinShards splits even small work into this many shards, where it can be split.
 	MinShards int
+	// Turn is how long a stage that can stop part way works in one call. Zero is no limit.
+	Turn time.Duration
 
 	areas      sync.Map
 	lastConfig atomic.Pointer[pinnedConfig]

@@ -51,6 +51,8 @@ func (e *Engine) Execute(ctx context.Context, m Message) (Outcome, error) {
 		outcome.Action = ActionAgain
 		outcome.Tries = m.Tries + 1
 		outcome.WaitSeconds = min(m.Tries+1, maxWaitSeconds)
+	case next.resume:
+		outcome.Action = ActionAgain
 	case next.skip != "":
 		outcome.Action = ActionSkip
 		err = run.Update(ctx, func(j *Job) { j.Reason = clip(next.skip) })
@@ -103,6 +105,9 @@ func (e *Engine) attempt(ctx context.Context, run *Run, stage Stage) (Next, erro
 	}
 	if err != nil {
 		return Next{}, err
+	}
+	if e.Turn > 0 {
+		run.turnEnds = time.Now().Add(e.Turn)
 	}
 	watched, stop := e.watch(ctx, run, stage)
 	defer stop()

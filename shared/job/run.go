@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
@@ -25,9 +26,11 @@ type Run struct {
 	Staging   *staging.Area
 
 	// stage is the position of the stage that is being run.
-	stage   int
-	mu      sync.Mutex
-	percent atomic.Int64
+	stage int
+	// turnEnds is zero if a call may take any time.
+	turnEnds time.Time
+	mu       sync.Mutex
+	percent  atomic.Int64
 }
 
 // Source returns the job's subscription, or nil if it is of another kind.

@@ -60,7 +60,7 @@ type Action string
 const (
 	// ActionDone moves on to the next stage.
 	ActionDone Action = "done"
-	// ActionAgain calls the same stage and shard again, after a wait.
+	// ActionAgain calls the same stage and shard again, after WaitSeconds, which may be 0.
 	ActionAgain Action = "again"
 	// ActionSkip goes straight to Engine.Finish.
 	ActionSkip Action = "skip"
@@ -71,9 +71,9 @@ const MaxShards = 500
 
 // Next is a stage's answer. The zero value continues.
 type Next struct {
-	again, fanOut bool
-	shards        int
-	skip          string
+	again, resume, fanOut bool
+	shards                int
+	skip                  string
 }
 
 // Continue moves on to the next stage.
@@ -84,6 +84,9 @@ func FanOut(shards int) Next { return Next{fanOut: true, shards: shards} }
 
 // Again asks for the stage to be called again in a moment.
 func Again() Next { return Next{again: true} }
+
+// Resume asks for the stage, or the shard, to be called again at once, to go on with work that outlasted its turn.
+func Resume() Next { return Next{resume: true} }
 
 // Skip ends the job as skipped. A fan-out stage may not return it.
 func Skip(reason string) Next { return Next{skip: reason} }

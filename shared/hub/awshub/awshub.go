@@ -32,6 +32,9 @@ import (
 // CatalogFolder is where in the data bucket the analysts' tables list their files.
 const CatalogFolder = "catalog/"
 
+// turn is a third of Lambda's limit, which leaves a slow step the time to end and to be saved.
+const turn = 5 * time.Minute
+
 // Hub is a deployed hub.
 type Hub struct {
 	*job.Engine
@@ -72,6 +75,7 @@ func New(cfg aws.Config, r Resources) *Hub {
 		return athena.Database{Client: catalog, Name: r[Database] + suffix, Data: data, Folder: folder}
 	}
 	engine := &job.Engine{
+		Turn: turn,
 		Ports: job.Ports{
 			Exchange: exchange,
 			Data:     data,
