@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -133,34 +134,36 @@ func worst(shards []usage) []string {
 	}
 }
 
-// walk runs a job, and returns its steps' names and the invocations of each.
+// walk runs a job. It returns its steps' names, and the invocations of each, which could all run at once.
 func (h *folder) walk(kind config.Kind, event handler.StartEvent) (names []string, used [][]usage) {
 	receipt, started := invoke[handler.Receipt](h, job.Start, event)
 	names = []string{string(job.Start)}
 	used = [][]usage{{started}}
-	shards := []int{0}
-	for _, stage := range pipeline.Standard().Stages[kind] {
-		var calls []usage
-		execute := func(shard int) (outcome job.Outcome) {
-			for again := true; again; again = outcome.Action == job.ActionAgain {
-				var u usage
-				message := job.Message{Job: receipt.ID, Stage: stage.Name, Shard: shard, Tries: outcome.Tries}
-				outcome, u = invoke[job.Outcome](h, stage.Function, message)
-				calls = append(calls, u)
-			}
-			expect(outcome.Action == job.ActionDone, "%s was skipped", event.Subscription)
-			return outcome
+	stages := pipeline.Standard().Stages[kind]
+	call := func(_ context.Context, m job.Message) (outcome job.Outcome, _ error) {
+		stage := stages[slices.IndexFunc(stages, func(s job.Stage) bool { return s.Name == m.Stage })]
+		var all usage
+		for again := true; again; again = outcome.Action == job.ActionAgain {
+			var u usage
+			m.Tries = outcome.Tries
+			outcome, u = invoke[job.Outcome](h, stage.Function, m)
+			all = sum([]usage{all, u})
 		}
-		if stage.FanOut {
-			for _, shard := range shards {
-				execute(shard)
-			}
-		} else {
-			shards = execute(0).Shards
+		expect(outcome.Action != job.ActionSkip, "%s was skipped", event.Subscription)
+		if m.Shard == 0 {
+			names = append(names, stage.Name)
+			used = append(used, nil)
 		}
-		names = append(names, stage.Name)
-		used = append(used, calls)
+		used[len(used)-1] = append(used[len(used)-1], all)
+		return outcome, nil
 	}
+	inTurn := func(ctx context.Context, shards []job.Message, call func(context.Context, job.Message) error) error {
+		for _, shard := range shards {
+			check(call(ctx, shard))
+		}
+		return nil
+	}
+	check(job.Walk(h.ctx, receipt.ID, stages, job.Walker{Call: call, Shards: inTurn}))
 	receipt, finished := invoke[handler.Receipt](h, job.Finish, handler.FinishEvent{Job: receipt.ID})
 	expect(receipt.Status == job.Completed, "%s was %s", event.Subscription, receipt.Status)
 	return append(names, string(job.Finish)), append(used, []usage{finished})

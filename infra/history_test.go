@@ -1,6 +1,7 @@
 package infra
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/tributary-mdm/tributary/shared/hub/pipeline"
@@ -14,9 +15,14 @@ func TestTheLargestJobFitsItsHistoryWithHoursOfWaiting(t *testing.T) {
 		// A task has five events, and a choice, a wait, an end or an iteration has two.
 		perStage, perShard, perWait = 7, 11, 9
 		waitsPerHour                = 120
+		// A load of doctors and organisations together divides about this many steps. Each adds a map's four events.
+		dividedSteps, perStep = 36, perStage + 4
 	)
 	for kind, stages := range pipeline.Standard().Stages {
 		events := 6 * waitsPerHour * perWait
+		if slices.ContainsFunc(stages, func(s job.Stage) bool { return s.Divides }) {
+			events += dividedSteps * (perStep + job.MaxStepShards*perShard)
+		}
 		for _, stage := range stages {
 			events += perStage
 			if stage.FanOut {

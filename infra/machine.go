@@ -61,48 +61,57 @@ func (m machine) build(stages []job.Stage) sfn.IChainable {
 	next := m.finish
 	for _, stage := range slices.Backward(stages) {
 		if stage.FanOut {
-			next = m.fanOut(stage, next)
+			next = m.fanOut(stage, stage.Name, next)
 		} else {
 			next = m.single(stage, next)
 		}
 	}
-	firstOutcome := payload{"job.$": "$.job", "tries": 0, "shards": []int{0}}
+	firstOutcome := payload{"job.$": "$.job", "tries": 0, "step": 0, "shards": []int{0}}
 	return sfn.NewPass(m.scope, new("Begin"), &sfn.PassProps{Parameters: &firstOutcome}).Next(next)
 }
 
 func (m machine) single(stage job.Stage, next sfn.IChainable) sfn.IChainable {
-	task := m.invoke(stage.Name, stage.Function, payload{"job.$": "$.job", "stage": stage.Name, "tries.$": "$.tries"})
+	message := payload{"job.$": "$.job", "stage": stage.Name, "tries.$": "$.tries", "step.$": "$.step"}
+	task := m.invoke(stage.Name, stage.Function, message)
 	task.AddCatch(m.fail, catchAll())
-	skipsTheRest := equals("$.action", string(job.ActionSkip))
-	return task.Next(m.repeat(stage, task, "$").When(skipsTheRest, m.finish, nil).Otherwise(next))
+	after := m.repeat(stage.Name, task, "$").When(equals("$.action", string(job.ActionSkip)), m.finish, nil)
+	if stage.Divides {
+		after.When(equals("$.action", string(job.ActionDivide)), m.fanOut(stage, stage.Name+" step", task), nil)
+	}
+	return task.Next(after.Otherwise(next))
 }
 
-func (m machine) fanOut(stage job.Stage, next sfn.IChainable) sfn.IChainable {
+// fanOut calls a stage for each shard: of the whole stage or, if it divides, of one of its steps.
+func (m machine) fanOut(stage job.Stage, name string, next sfn.IChainable) sfn.IChainable {
+	message := payload{
+		"job.$": "$.job", "stage": stage.Name, "shard.$": "$.shard", "tries.$": "$.last.Payload.tries",
+		"step.$": "$.step", "divided": stage.Divides,
+	}
 	// The outcome goes beside the shard's number, which a repeat needs again.
-	task := m.task(stage.Name+" shard", stage.Function,
-		payload{"job.$": "$.job", "stage": stage.Name, "shard.$": "$.shard", "tries.$": "$.last.Payload.tries"},
+	task := m.task(name+" shard", stage.Function, message,
 		tasks.LambdaInvokeProps{ResultSelector: &payload{"Payload.$": "$.Payload"}, ResultPath: new("$.last")})
-	done := sfn.NewSucceed(m.scope, new(stage.Name+" shard done"), &sfn.SucceedProps{OutputPath: new("$.shard")})
-	shards := sfn.NewMap(m.scope, &stage.Name, &sfn.MapProps{
+	done := sfn.NewSucceed(m.scope, new(name+" shard done"), &sfn.SucceedProps{OutputPath: new("$.shard")})
+	shards := sfn.NewMap(m.scope, &name, &sfn.MapProps{
 		ItemsPath: new("$.shards"),
 		ItemSelector: &payload{
-			"job.$": "$.job", "shard.$": "$$.Map.Item.Value", "last": payload{"Payload": payload{"tries": 0}},
+			"job.$": "$.job", "step.$": "$.step", "shard.$": "$$.Map.Item.Value",
+			"last": payload{"Payload": payload{"tries": 0}},
 		},
 		MaxConcurrency: new(float64(m.hub.props.Settings.Concurrency)),
 		ResultPath:     sfn.JsonPath_DISCARD(),
 	})
-	shards.ItemProcessor(task.Next(m.repeat(stage, task, "$.last.Payload").Otherwise(done)), nil)
+	shards.ItemProcessor(task.Next(m.repeat(name, task, "$.last.Payload").Otherwise(done)), nil)
 	return shards.AddCatch(m.fail, catchAll()).Next(next)
 }
 
 // repeat waits and goes back to the task while its outcome says again. The
 // wait grows, so a long query or queue adds little to the execution's history.
-func (m machine) repeat(stage job.Stage, task sfn.IChainable, outcome string) sfn.Choice {
+func (m machine) repeat(name string, task sfn.IChainable, outcome string) sfn.Choice {
 	pause := sfn.WaitTime_SecondsPath(new(outcome + ".wait_seconds"))
-	wait := sfn.NewWait(m.scope, new("Wait for "+stage.Name), &sfn.WaitProps{Time: pause})
+	wait := sfn.NewWait(m.scope, new("Wait for "+name), &sfn.WaitProps{Time: pause})
 	wait.Next(task)
 	again := equals(outcome+".action", string(job.ActionAgain))
-	return sfn.NewChoice(m.scope, new("After "+stage.Name), nil).When(again, wait, nil)
+	return sfn.NewChoice(m.scope, new("After "+name), nil).When(again, wait, nil)
 }
 
 // invoke is a task whose function's answer becomes the execution's data.

@@ -37,6 +37,8 @@ type Engine struct {
 	Memory int
 	// MinShards splits even small work into this many shards, where it can be split.
 	MinShards int
+	// WholeRows is how many rows a stage takes without dividing them, where memory allows more than on Lambda.
+	WholeRows int
 	// Turn is how long a stage that can stop part way works in one call. Zero is no limit.
 	Turn time.Duration
 

@@ -46,21 +46,29 @@ func (e *Engine) Execute(ctx context.Context, m Message) (Outcome, error) {
 		return Outcome{}, e.fault(ctx, m, err)
 	}
 	outcome := Outcome{Job: m.Job, Action: ActionDone, Shards: []int{}}
+	shards := run.Job.Shards
 	switch {
+	case next.step > 0:
+		outcome.Action = ActionDivide
+		outcome.Step = next.step
+		shards = next.shards
 	case next.again:
 		outcome.Action = ActionAgain
+		outcome.Step = m.Step
 		outcome.Tries = m.Tries + 1
 		outcome.WaitSeconds = min(m.Tries+1, maxWaitSeconds)
 	case next.resume:
 		outcome.Action = ActionAgain
+		outcome.Step = m.Step
 	case next.skip != "":
 		outcome.Action = ActionSkip
 		err = run.Update(ctx, func(j *Job) { j.Reason = clip(next.skip) })
 	case next.fanOut:
 		err = run.Update(ctx, func(j *Job) { j.Shards = next.shards })
+		shards = next.shards
 	}
-	if !stage.FanOut {
-		for shard := range run.Job.Shards {
+	if !stage.FanOut && !m.Divided {
+		for shard := range shards {
 			outcome.Shards = append(outcome.Shards, shard)
 		}
 	}
@@ -88,10 +96,15 @@ func (e *Engine) prepare(ctx context.Context, m Message) (*Run, Stage, error) {
 		}
 	}
 	cfg, err := e.Pinned(ctx, j)
-	return &Run{
+	run := &Run{
 		Ports: e.Ports, Config: cfg, Job: j, Shard: m.Shard, Shards: j.Shards, MinShards: e.MinShards,
-		Staging: e.area(j.ID), stage: j.stageIndex(m.Stage),
-	}, stages[i], err
+		Staging: e.area(j.ID), stage: j.stageIndex(m.Stage), step: m.Step, divided: m.Divided, wholeRows: e.WholeRows,
+	}
+	if m.Divided {
+		// Work is divided because it does not fit in memory.
+		run.Staging = run.Staging.Direct()
+	}
+	return run, stages[i], err
 }
 
 // attempt runs a stage, unless it has to queue for the hub.
@@ -115,7 +128,12 @@ func (e *Engine) attempt(ctx context.Context, run *Run, stage Stage) (Next, erro
 	if errors.Is(context.Cause(watched), ErrEnded) {
 		return Next{}, ErrEnded
 	}
-	if err != nil {
+	switch handed, ok := errors.AsType[*handover](err); {
+	case ok && run.divided:
+		next = Continue()
+	case ok:
+		next = Next{step: handed.step, shards: handed.shards}
+	case err != nil:
 		return Next{}, err
 	}
 	return next, next.check(stage)
@@ -184,7 +202,7 @@ func (e *Engine) watch(ctx context.Context, run *Run, stage Stage) (context.Cont
 		if time.Since(renewed) >= renewEvery && e.holdLeases(ctx, id, stage) == nil {
 			renewed = time.Now()
 		}
-		if percent := int(run.percent.Load()); percent != reported && !stage.FanOut {
+		if percent := int(run.percent.Load()); percent != reported && !stage.FanOut && !run.divided {
 			reported = percent
 			_ = updateLive(ctx, e.State, id, func(j *Job) { j.Stages[i].Percent = percent })
 		}

@@ -32,6 +32,8 @@ type Stage struct {
 	// FanOut runs the stage once per shard. The latest FanOut result says how
 	// many there are; without one there is a single shard.
 	FanOut bool
+	// Divides lets the stage take Steps that have several parts.
+	Divides bool
 	// NeedsHub queues for the hub lease, which the job keeps until it reaches a
 	// stage that does not need it.
 	NeedsHub bool
@@ -62,6 +64,8 @@ const (
 	ActionDone Action = "done"
 	// ActionAgain calls the same stage and shard again, after WaitSeconds, which may be 0.
 	ActionAgain Action = "again"
+	// ActionDivide calls the same stage once for each of Shards, as Divided, and then once more as itself.
+	ActionDivide Action = "divide"
 	// ActionSkip goes straight to Engine.Finish.
 	ActionSkip Action = "skip"
 )
@@ -74,6 +78,8 @@ type Next struct {
 	again, resume, fanOut bool
 	shards                int
 	skip                  string
+	// step is set if shards are for one of the stage's own steps.
+	step int
 }
 
 // Continue moves on to the next stage.
@@ -95,6 +101,9 @@ func (n Next) check(stage Stage) error {
 	if stage.FanOut && (n.fanOut || n.skip != "") {
 		return fmt.Errorf("internal error: a shard of stage %s tried to steer the job", stage.Name)
 	}
+	if n.step > 0 && !stage.Divides {
+		return fmt.Errorf("internal error: stage %s tried to divide its work", stage.Name)
+	}
 	if n.shards < 0 || n.shards > MaxShards {
 		return fmt.Errorf("internal error: stage %s asked for %d shards, and the most is %d",
 			stage.Name, n.shards, MaxShards)
@@ -109,6 +118,9 @@ type Message struct {
 	Shard int    `json:"shard"`
 	// Tries is 0 at first, and then the Tries of the Outcome that said again.
 	Tries int `json:"tries"`
+	// Step is that of the stage's latest Outcome, and Divided marks a shard of that step.
+	Step    int  `json:"step,omitempty"`
+	Divided bool `json:"divided,omitempty"`
 }
 
 // Outcome is what a runner branches on. Every field is always present, so that
@@ -119,6 +131,8 @@ type Outcome struct {
 	// WaitSeconds grows with Tries, to spare the execution's history.
 	WaitSeconds int `json:"wait_seconds"`
 	Tries       int `json:"tries"`
-	// Shards lists the shard numbers of the next fan-out stage.
+	// Step counts the steps that the stage has begun, and is 0 once it is done.
+	Step int `json:"step"`
+	// Shards lists the shard numbers of that step, or else of the next fan-out stage.
 	Shards []int `json:"shards"`
 }

@@ -18,6 +18,11 @@ func Each(ctx context.Context, n int, work func(ctx context.Context, i int) erro
 	return run(ctx, n, runtime.GOMAXPROCS(0), work)
 }
 
+// AtMost is Each for work that takes much memory, of which only so many pieces run at once.
+func AtMost(ctx context.Context, n, atOnce int, work func(ctx context.Context, i int) error) error {
+	return run(ctx, n, min(atOnce, runtime.GOMAXPROCS(0)), work)
+}
+
 // All runs a few tasks at once, however many cores there are, so that their waits for storage overlap.
 func All(ctx context.Context, tasks ...func(context.Context) error) error {
 	return run(ctx, len(tasks), len(tasks), func(ctx context.Context, i int) error { return tasks[i](ctx) })

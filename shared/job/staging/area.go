@@ -7,9 +7,14 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
+	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
+	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/port/files"
 )
 
@@ -24,6 +29,8 @@ type Area struct {
 	store     files.Store
 	prefix    string
 	inProcess bool
+	// under, unless nil, is the area that this one is a view of.
+	under *Area
 
 	mu   sync.Mutex
 	free int
@@ -46,6 +53,30 @@ func New(store files.Store, job int64, memory int) *Area {
 		free:      memory,
 		held:      map[string]heldValue{},
 	}
+}
+
+// Direct returns a view of the area that keeps nothing more in memory.
+func (a *Area) Direct() *Area { return &Area{store: a.store, prefix: a.prefix, under: a} }
+
+// Deferred returns a view of the area that keeps everything in memory until Flush. That of a Direct view is itself.
+func (a *Area) Deferred() *Area {
+	if a.under != nil {
+		return a
+	}
+	return &Area{
+		store: a.store, prefix: a.prefix, under: a, inProcess: true, free: math.MaxInt, held: map[string]heldValue{},
+	}
+}
+
+// Flush writes what a Deferred view has kept.
+func (a *Area) Flush(ctx context.Context) error {
+	a.mu.Lock()
+	names := slices.Collect(maps.Keys(a.held))
+	a.mu.Unlock()
+	return parallel.Each(ctx, len(names), func(ctx context.Context, i int) error {
+		_, err := a.Key(ctx, names[i])
+		return err
+	})
 }
 
 // Store returns the data store that the area writes to.
@@ -107,7 +138,10 @@ func (a *Area) hold(name string, v heldValue) bool {
 func (a *Area) find(name string) heldValue {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.held[name]
+	if v, held := a.held[name]; held || a.under == nil {
+		return v
+	}
+	return a.under.find(name)
 }
 
 func (a *Area) forget(name string) {
@@ -125,16 +159,28 @@ func (a *Area) Drop(names ...string) {
 	}
 }
 
-// Clear removes everything that the job staged.
-func (a *Area) Clear(ctx context.Context) error {
+// DropFolder is Drop for every name that starts with a folder's.
+func (a *Area) DropFolder(folder string) {
 	a.mu.Lock()
+	defer a.mu.Unlock()
 	for name := range a.held {
-		a.forget(name)
+		if strings.HasPrefix(name, folder) {
+			a.forget(name)
+		}
 	}
-	a.mu.Unlock()
-	staged, err := a.store.List(ctx, a.prefix)
-	for _, f := range staged {
-		err = errors.Join(err, a.store.Delete(ctx, f.Key))
-	}
-	return err
 }
+
+// Remove deletes the values in a folder, whether in memory or in files.
+func (a *Area) Remove(ctx context.Context, folder string) error {
+	a.DropFolder(folder)
+	staged, err := a.store.List(ctx, a.Path(folder))
+	failures := make([]error, len(staged))
+	stopped := parallel.Overlap(ctx, len(staged), func(ctx context.Context, i int) error {
+		failures[i] = a.store.Delete(ctx, staged[i].Key)
+		return nil
+	})
+	return errors.Join(err, stopped, errors.Join(failures...))
+}
+
+// Clear removes everything that the job staged.
+func (a *Area) Clear(ctx context.Context) error { return a.Remove(ctx, "") }

@@ -44,6 +44,17 @@ func Gob[T any](size func(T) int) Codec[T] {
 	}
 }
 
+// JSON stages a value that, unlike with PutJSON, is encoded only if it must be written.
+func JSON[T any]() Codec[T] {
+	return Codec[T]{
+		Encode: func(w io.Writer, value T) error { return json.NewEncoder(w).Encode(value) },
+		Decode: func(f files.File) (value T, err error) {
+			err = json.NewDecoder(f).Decode(&value)
+			return value, err
+		},
+	}
+}
+
 // Put stages a batch, which has at least one column and must not change afterwards.
 func (a *Area) Put(ctx context.Context, name string, batch *column.Batch) error {
 	return Put(ctx, a, name, batches, batch)

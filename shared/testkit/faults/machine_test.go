@@ -19,9 +19,16 @@ type machine struct {
 }
 
 type execution struct {
-	job           *job.Job
-	stage, shards int
-	status        job.Status
+	job *job.Job
+	position
+	shards int
+	status job.Status
+}
+
+// position is the state that an execution is in.
+type position struct {
+	stage, step int
+	divided     bool
 }
 
 func (p *process) onMachine(w *world) *machine {
@@ -55,30 +62,40 @@ func (m *machine) wait(ctx context.Context) (err error) {
 func (m *machine) overtake(stages int) {
 	other := m.world.sound()
 	other.Memory = 0
-	for ; len(m.queue) > 0 && m.queue[0].status == job.Running && stages > 0; stages-- {
-		m.step(other.ctx, other.Engine, m.queue[0])
+	other.MinShards = m.engine.MinShards
+	if len(m.queue) == 0 {
+		return
+	}
+	for x, end := m.queue[0], m.queue[0].stage+stages; x.status == job.Running && x.stage < end; {
+		before := x.position
+		m.step(other.ctx, other.Engine, x)
+		if x.position == before {
+			end-- // The stage is waiting.
+		}
 	}
 }
 
 func (m *machine) step(ctx context.Context, engine *job.Engine, x *execution) {
 	stages := engine.Pipeline.Stages[x.job.Kind]
-	at := x.stage
+	at := x.position
+	stage := stages[at.stage]
 	shards := 1
 	outcome := job.Outcome{}
-	if stages[at].FanOut {
+	if stage.FanOut || at.divided {
 		shards = x.shards
 	}
 	for shard := range shards {
+		message := job.Message{Job: x.job.ID, Stage: stage.Name, Shard: shard, Step: at.step, Divided: at.divided}
 		err := retry(func() (err error) {
-			if x.stage == at {
-				outcome, err = engine.Execute(ctx, job.Message{Job: x.job.ID, Stage: stages[at].Name, Shard: shard})
+			if x.position == at {
+				outcome, err = engine.Execute(ctx, message)
 			}
 			return err
 		})
 		if err != nil && strings.Contains(err.Error(), surnameEnding) {
 			m.world.t.Errorf("a record's value would reach Step Functions: %v", err)
 		}
-		if x.stage != at || outcome.Action == job.ActionAgain {
+		if x.position != at || outcome.Action == job.ActionAgain {
 			return
 		}
 		if err != nil {
@@ -87,10 +104,17 @@ func (m *machine) step(ctx context.Context, engine *job.Engine, x *execution) {
 			return
 		}
 	}
-	if !stages[at].FanOut {
+	if !stage.FanOut && !at.divided {
 		x.shards = len(outcome.Shards)
 	}
-	x.stage++
+	switch {
+	case at.divided:
+		x.divided = false
+	case outcome.Action == job.ActionDivide:
+		x.position = position{at.stage, outcome.Step, true}
+	default:
+		x.position = position{stage: at.stage + 1}
+	}
 	if x.stage == len(stages) || outcome.Action == job.ActionSkip {
 		x.status = job.Completed
 	}

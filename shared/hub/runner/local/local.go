@@ -170,22 +170,18 @@ func (r *Runner) oneRunning() *execution {
 }
 
 func (r *Runner) walk(ctx context.Context, j *job.Job) error {
-	outcome := job.Outcome{Shards: []int{0}}
-	for _, stage := range r.engine.Pipeline.Stages[j.Kind] {
-		var err error
-		if stage.FanOut {
-			err = parallel.Each(ctx, len(outcome.Shards), func(ctx context.Context, shard int) error {
-				_, err := r.execute(ctx, job.Message{Job: j.ID, Stage: stage.Name, Shard: shard})
-				return err
-			})
-		} else {
-			outcome, err = r.execute(ctx, job.Message{Job: j.ID, Stage: stage.Name})
-		}
-		if err != nil || outcome.Action == job.ActionSkip {
-			return err
-		}
+	return job.Walk(ctx, j.ID, r.engine.Pipeline.Stages[j.Kind], job.Walker{Call: r.execute, Shards: eachShard})
+}
+
+// eachShard runs a fan-out on all cores. Shards of divided work each use every core and much memory, so only
+// as many run at once as it takes to fill one another's pauses.
+func eachShard(ctx context.Context, shards []job.Message, call func(context.Context, job.Message) error) error {
+	const dividedAtOnce = 2
+	each := func(ctx context.Context, i int) error { return call(ctx, shards[i]) }
+	if shards[0].Divided {
+		return parallel.AtMost(ctx, len(shards), dividedAtOnce, each)
 	}
-	return nil
+	return parallel.Each(ctx, len(shards), each)
 }
 
 // execute calls a stage until it no longer asks to be called again.
