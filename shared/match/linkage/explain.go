@@ -65,19 +65,13 @@ func withRivals(ctx context.Context, snapshot *master.Snapshot, a, b int64) ([]i
 	if a == b {
 		return []int64{a}, nil
 	}
-	queue, err := suspect.Load(ctx, snapshot)
+	queue, err := suspect.Shared(ctx, snapshot)
 	if err != nil {
 		return nil, err
 	}
 	vids := []int64{a, b}
-	for _, task := range queue.Tasks() {
-		named := []int64{task.VID}
-		for _, other := range task.Matches {
-			named = append(named, other.VID)
-		}
-		if slices.Contains(named, a) || slices.Contains(named, b) {
-			vids = append(vids, named...)
-		}
+	for _, task := range queue.Naming(slices.Values([]int64{a, b})) {
+		vids = append(vids, task.VIDs()...)
 	}
 	slices.Sort(vids)
 	return slices.Compact(vids), nil

@@ -189,7 +189,7 @@ func (x *extension) protection() map[int64]record.Protection {
 	}
 	// A suspect's own suspects inherit nothing, or one opt-out could empty a town.
 	all := maps.Clone(direct)
-	for _, task := range x.queue.Pairs() {
+	for _, task := range x.queue.Naming(maps.Keys(direct)) {
 		for _, m := range task.Matches {
 			all[task.VID] |= direct[m.VID]
 			all[m.VID] |= direct[task.VID]

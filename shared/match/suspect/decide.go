@@ -1,7 +1,8 @@
 package suspect
 
 import (
-	"cmp"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/store/record"
@@ -23,49 +24,61 @@ func (q *Queue) decide(same bool, records ...*record.Entity) {
 		named[rec.VID] = true
 	}
 	q.decisions = append(q.decisions, d)
-	q.decisionsChanged = true
 	q.noteApart(Decisions{d})
-	q.Answer(func(t Task, m Match) bool { return !t.IsSplit() && named[t.VID] && named[m.VID] })
+	q.AnswerFor(maps.Keys(named), func(t Task, m Match) bool { return !t.IsSplit() && named[m.VID] })
 }
 
 // Answer is Drop for a steward's or a load's decision, so that Reverse can ask again.
-func (q *Queue) Answer(settled func(Task, Match) bool) {
-	for _, task := range q.tasks {
-		if !slices.ContainsFunc(task.Matches, func(m Match) bool { return settled(task, m) }) {
-			continue
+func (q *Queue) Answer(settled func(Task, Match) bool) { q.answer(q.All, settled) }
+
+// AnswerFor is Answer among some records' own tasks, and looks at no others.
+func (q *Queue) AnswerFor(vids iter.Seq[int64], settled func(Task, Match) bool) {
+	var tasks []Task
+	for _, vid := range slices.Compact(slices.Sorted(vids)) {
+		for _, split := range []bool{false, true} {
+			if task, ok := q.about(vid, split); ok {
+				tasks = append(tasks, task)
+			}
 		}
-		answered := task
-		answered.Matches = slices.DeleteFunc(slices.Clone(task.Matches), func(m Match) bool { return !settled(task, m) })
-		answered.answeredIn = q.revision
-		q.answered = append(q.answered, answered)
-		q.answeredChanged = true
 	}
-	q.Drop(settled)
+	q.answer(slices.Values(tasks), settled)
+}
+
+func (q *Queue) answer(among iter.Seq[Task], settled func(Task, Match) bool) {
+	for task := range among {
+		answered := matchesWhere(task, settled)
+		if len(answered.Matches) > 0 {
+			answered.answeredIn = q.revision
+			q.answered.added = append(q.answered.added, answered)
+		}
+	}
+	q.drop(among, settled)
+}
+
+// matchesWhere returns a task with only the matches that wanted accepts.
+func matchesWhere(task Task, wanted func(Task, Match) bool) Task {
+	some := task
+	some.Matches = nil
+	for _, m := range task.Matches {
+		if wanted(task, m) {
+			some.Matches = append(some.Matches, m)
+		}
+	}
+	return some
 }
 
 // Reverse takes back the decisions of a revision that has been undone, and
 // opens the tasks that they answered. It returns how many tasks those are.
 func (q *Queue) Reverse(revision int64) (reopened int) {
 	q.dropDecisions(func(d Decision) bool { return d.Revision == revision })
-	var tasks []Task
+	tasks := q.answered.take(func(t Task, _ Match) bool { return t.answeredIn == revision })
 	ids := map[int64]bool{}
-	q.answered = slices.DeleteFunc(q.answered, func(task Task) bool {
-		if task.answeredIn != revision {
-			return false
-		}
-		task.answeredIn = 0
-		tasks = append(tasks, task)
+	for i, task := range tasks {
+		tasks[i].answeredIn = 0
 		ids[task.ID] = true
-		return true
-	})
-	if len(tasks) == 0 {
-		return 0
 	}
-	tasks = append(tasks, q.Tasks()...)
-	slices.SortStableFunc(tasks, func(a, b Task) int { return cmp.Compare(a.ID, b.ID) })
-	q.fill(tasks)
-	q.tasksChanged = true
-	q.answeredChanged = true
+	q.addAgain(tasks, nil)
+	q.tasksChanged = q.tasksChanged || len(tasks) > 0
 	return len(ids)
 }
 
@@ -74,7 +87,7 @@ func (q *Queue) ForgetKeys(erased func(record.Key) bool) {
 	for _, d := range q.decisions {
 		for i, side := range d.Sides {
 			d.Sides[i] = slices.DeleteFunc(side, func(m Member) bool { return erased(m.Key) })
-			q.decisionsChanged = q.decisionsChanged || len(d.Sides[i]) < len(side)
+			q.oldDecisionsChanged = q.oldDecisionsChanged || len(d.Sides[i]) < len(side)
 		}
 	}
 	q.dropDecisions(Decision.isSpent)
@@ -84,7 +97,7 @@ func (q *Queue) dropDecisions(unwanted func(Decision) bool) {
 	before := len(q.decisions)
 	q.decisions = slices.DeleteFunc(q.decisions, unwanted)
 	if len(q.decisions) < before {
-		q.decisionsChanged = true
+		q.oldDecisionsChanged = true
 		clear(q.apart)
 		q.noteApart(q.decisions)
 	}

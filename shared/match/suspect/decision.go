@@ -21,6 +21,8 @@ type Decision struct {
 	Sides [][]Member
 }
 
+func (d Decision) separates() bool { return !d.Same }
+
 // Member is one of the keys in a decision.
 type Member struct {
 	Key record.Key
@@ -51,7 +53,7 @@ func pairOf(a, b int64) pair { return pair{min(a, b), max(a, b)} }
 
 // Apart returns the pairs of a snapshot's records that must never merge automatically.
 func Apart(ctx context.Context, snapshot *master.Snapshot) ([][2]int64, error) {
-	decisions, err := LoadDecisions(ctx, snapshot)
+	decisions, err := loadDecisions(ctx, snapshot, Decision.separates)
 	return decisions.Apart(), err
 }
 

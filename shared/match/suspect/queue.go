@@ -4,8 +4,9 @@
 package suspect
 
 import (
-	"cmp"
 	"context"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/store/master"
@@ -47,54 +48,87 @@ type Match struct {
 }
 
 // Queue is a snapshot's tasks and decisions. A record has at most one task of each kind, and
-// a pair of records is in at most one. It is not safe for concurrent use.
+// a pair of records is in at most one. Only its reading is safe for concurrent use.
 type Queue struct {
-	// tasks is in order of ID. One with no matches is closed.
-	tasks  []Task
+	taskSet
 	nextID int64
-	// position finds a record's task about its matches, and splitPosition that to split it.
-	position, splitPosition map[int64]int
 	// answered keeps what each decision settled, in case it is undone.
-	answered  []Task
-	decisions Decisions
+	answered answers
+	// decisions has the VIDs only of the keys that were called different. The first savedDecisions are stored.
+	decisions      Decisions
+	savedDecisions int
 	// apart has the records that hold keys which were called different.
 	apart  map[pair]bool
 	merges record.Merges
 	// revision is the snapshot's, and so that of a draft's new decisions.
 	revision int64
 
-	tasksChanged, answeredChanged, decisionsChanged bool
+	tasksChanged, oldDecisionsChanged bool
 }
 
 // Load reads a snapshot's queue. Tasks follow the records that they name
 // through merges, and those that a merge has answered are closed.
-func Load(ctx context.Context, snapshot *master.Snapshot) (*Queue, error) {
-	tasks, nextID, err := readTasks(ctx, snapshot, tasksFile)
-	if err != nil {
+func Load(ctx context.Context, snapshot *master.Snapshot) (q *Queue, err error) {
+	q = &Queue{apart: map[pair]bool{}, revision: snapshot.Commit}
+	if q.taskSet, q.nextID, err = readTaskSet(ctx, snapshot); err != nil {
 		return nil, err
 	}
-	q := &Queue{nextID: nextID, apart: map[pair]bool{}, revision: snapshot.Commit}
-	if q.answered, _, err = readTasks(ctx, snapshot, answeredFile); err != nil {
+	if q.answered.stored, err = answeredList.Read(ctx, snapshot); err != nil {
 		return nil, err
 	}
-	if q.decisions, err = LoadDecisions(ctx, snapshot); err != nil {
+	if q.decisions, err = loadDecisions(ctx, snapshot, Decision.separates); err != nil {
 		return nil, err
 	}
-	if len(tasks)+len(q.answered) > 0 {
+	q.savedDecisions = len(q.decisions)
+	if q.nextID > firstID {
 		if q.merges, err = snapshot.Merges(ctx); err != nil {
 			return nil, err
 		}
 	}
 	q.noteApart(q.decisions)
-	q.fill(tasks)
+	q.addAgain(nil, q.outdated())
 	return q, nil
 }
 
-// fill replaces the tasks with others, which are in order of ID.
-func (q *Queue) fill(tasks []Task) {
-	q.tasks = make([]Task, 0, len(tasks))
-	q.position = make(map[int64]int, len(tasks))
-	q.splitPosition = map[int64]int{}
+// Shared is Load for a caller that only reads. A long-lived process keeps the result until the next commit.
+func Shared(ctx context.Context, snapshot *master.Snapshot) (*Queue, error) {
+	return master.FromSnapshot(snapshot, "queue", func() (*Queue, error) { return Load(ctx, snapshot) })
+}
+
+// Memory makes it a master.Derived. The stored tasks are counted by themselves.
+func (q *Queue) Memory() int64 {
+	const bytesPerTaskOrDecision, bytesPerMerge = 400, 40
+	return int64(bytesPerTaskOrDecision*(len(q.changed)+len(q.decisions)) + bytesPerMerge*len(q.merges))
+}
+
+// outdated returns the tasks that name a merge loser, or a pair that has been called different.
+func (q *Queue) outdated() []Task {
+	tasks := q.Naming(maps.Keys(q.merges))
+	for p := range q.apart {
+		for side, vid := range p {
+			if task, ok := q.about(vid, false); ok && includes(task.Matches, p[1-side]) {
+				tasks = append(tasks, task)
+			}
+		}
+	}
+	return tasks
+}
+
+// addAgain adds some tasks that are closed, and adds anew some that are open. The tasks that share
+// a record with either are added anew with them, so that the oldest has a pair that several ask about.
+func (q *Queue) addAgain(closed, open []Task) {
+	var vids []int64
+	for _, task := range slices.Concat(closed, open) {
+		for _, vid := range task.VIDs() {
+			vids = append(vids, vid, q.merges.Survivor(vid))
+		}
+	}
+	open = q.Naming(slices.Values(vids))
+	for _, task := range open {
+		q.put(Task{ID: task.ID})
+	}
+	tasks := slices.Concat(closed, open)
+	slices.SortStableFunc(tasks, byID)
 	for _, task := range tasks {
 		if task.IsSplit() {
 			q.addSplit(task)
@@ -107,32 +141,21 @@ func (q *Queue) fill(tasks []Task) {
 // Save attaches whatever has changed to a draft.
 func (q *Queue) Save(ctx context.Context, draft *master.Draft) error {
 	if q.tasksChanged {
-		if err := draft.AttachBatch(ctx, tasksFile, tasksBatch(q.Tasks(), q.nextID)); err != nil {
+		if err := q.taskSet.save(ctx, draft, q.nextID); err != nil {
 			return err
 		}
 	}
-	if q.answeredChanged {
-		if err := draft.AttachBatch(ctx, answeredFile, tasksBatch(q.answered, 0)); err != nil {
-			return err
-		}
+	if err := q.answered.save(ctx, draft); err != nil {
+		return err
 	}
-	// The first commit to save the queue also carries over the decisions of format 1.
-	if q.decisionsChanged || (draft.Changed() && !hasDecisionsFile(draft.Snapshot)) {
-		delete(draft.Attachments, format1Pairs)
-		return draft.AttachBatch(ctx, decisionsFile, encodeDecisions(q.decisions))
-	}
-	return nil
+	return q.saveDecisions(ctx, draft)
 }
 
 // Open asks about a record's matches, which come best first. They join its task
 // if it has one. Pairs that are already asked about, or were rejected, are left
 // out. It reports whether any was new.
 func (q *Queue) Open(object string, vid int64, matches ...Match) bool {
-	before := len(q.tasks)
-	added := q.add(Task{ID: q.nextID, Object: object, VID: vid, Matches: slices.Clone(matches)})
-	if len(q.tasks) > before {
-		q.nextID++
-	}
+	added := q.add(Task{Object: object, VID: vid, Matches: matches})
 	q.tasksChanged = q.tasksChanged || added
 	return added
 }
@@ -140,62 +163,64 @@ func (q *Queue) Open(object string, vid int64, matches ...Match) bool {
 // add takes over the task's matches, and reports whether it kept any.
 func (q *Queue) add(task Task) bool {
 	task.VID = q.merges.Survivor(task.VID)
-	fresh := task.Matches[:0]
+	own, hasOwn := q.about(task.VID, false)
+	var fresh []Match
 	for _, m := range task.Matches {
 		m.VID = q.merges.Survivor(m.VID)
+		theirs, _ := q.about(m.VID, false)
 		settled := m.VID == task.VID || q.AreApart(task.VID, m.VID)
-		asked := includes(fresh, m.VID) || q.asks(task.VID, m.VID) || q.asks(m.VID, task.VID)
+		asked := includes(fresh, m.VID) || includes(own.Matches, m.VID) || includes(theirs.Matches, task.VID)
 		if !settled && !asked {
 			fresh = append(fresh, m)
 		}
 	}
-	if len(fresh) == 0 {
+	switch {
+	case len(fresh) == 0:
 		return false
+	case hasOwn:
+		own.Matches = slices.Concat(own.Matches, fresh)
+		q.put(own)
+	default:
+		task.Matches = fresh
+		q.putNew(task)
 	}
-	if at, ok := q.position[task.VID]; ok && len(q.tasks[at].Matches) > 0 {
-		q.tasks[at].Matches = append(slices.Clip(q.tasks[at].Matches), fresh...)
-		return true
-	}
-	task.Matches = fresh
-	q.position[task.VID] = len(q.tasks)
-	q.tasks = append(q.tasks, task)
 	return true
 }
 
-func (q *Queue) asks(vid, other int64) bool {
-	at, ok := q.position[vid]
-	return ok && includes(q.tasks[at].Matches, other)
+// putNew adds a task under its own ID or, if it has none or another task has that now, under the next.
+func (q *Queue) putNew(task Task) {
+	if _, taken := q.Task(task.ID); taken || task.ID == 0 {
+		task.ID = q.nextID
+		q.nextID++
+	}
+	q.put(task)
+}
+
+// IsClosed reports whether a task was opened, and is no longer open.
+func (q *Queue) IsClosed(id int64) bool {
+	_, open := q.Task(id)
+	return !open && firstID <= id && id < q.nextID
 }
 
 func includes(matches []Match, vid int64) bool {
 	return slices.ContainsFunc(matches, func(m Match) bool { return m.VID == vid })
 }
 
-// Tasks returns the open tasks in order of ID.
-func (q *Queue) Tasks() []Task {
-	return slices.DeleteFunc(slices.Clone(q.tasks), func(t Task) bool { return len(t.Matches) == 0 })
-}
-
-// Task returns the open task with an ID.
-func (q *Queue) Task(id int64) (Task, bool) {
-	at, ok := slices.BinarySearchFunc(q.tasks, id, func(t Task, id int64) int { return cmp.Compare(t.ID, id) })
-	if !ok || len(q.tasks[at].Matches) == 0 {
-		return Task{}, false
-	}
-	return q.tasks[at], true
-}
-
 // Drop removes the matches that unwanted accepts, closes the tasks left with
 // none, and returns how many it closed.
-func (q *Queue) Drop(unwanted func(Task, Match) bool) (closed int) {
-	for i, task := range q.tasks {
+func (q *Queue) Drop(unwanted func(Task, Match) bool) (closed int) { return q.drop(q.All, unwanted) }
+
+func (q *Queue) drop(among iter.Seq[Task], unwanted func(Task, Match) bool) (closed int) {
+	for task := range among {
 		goes := func(m Match) bool { return unwanted(task, m) }
 		if !slices.ContainsFunc(task.Matches, goes) {
 			continue
 		}
-		q.tasks[i].Matches = slices.DeleteFunc(slices.Clone(task.Matches), goes)
+		left := task
+		left.Matches = slices.DeleteFunc(slices.Clone(task.Matches), goes)
+		q.put(left)
 		q.tasksChanged = true
-		if len(q.tasks[i].Matches) == 0 {
+		if len(left.Matches) == 0 {
 			closed++
 		}
 	}
@@ -205,9 +230,7 @@ func (q *Queue) Drop(unwanted func(Task, Match) bool) (closed int) {
 // Forget stops asking about records that no longer exist, and returns how many
 // tasks that closed. Decisions stay, since a load may bring the keys back.
 func (q *Queue) Forget(gone func(vid int64) bool) (closed int) {
-	for i, task := range q.answered {
-		q.answered[i].Matches = slices.DeleteFunc(task.Matches, func(m Match) bool { return gone(task.VID) || gone(m.VID) })
-		q.answeredChanged = q.answeredChanged || len(q.answered[i].Matches) < len(task.Matches)
-	}
-	return q.Drop(func(t Task, m Match) bool { return gone(t.VID) || gone(m.VID) })
+	namesGone := func(t Task, m Match) bool { return gone(t.VID) || gone(m.VID) }
+	q.answered.take(namesGone)
+	return q.Drop(namesGone)
 }

@@ -10,31 +10,25 @@ func (t Task) IsSplit() bool { return len(t.Matches) > 0 && t.Matches[0].Rule ==
 
 // OpenSplit asks whether a record should be split, unless that is already being asked.
 func (q *Queue) OpenSplit(object string, vid, job int64) {
-	if q.addSplit(Task{ID: q.nextID, Object: object, VID: vid, Matches: []Match{{Job: job, Rule: SplitRule}}}) {
-		q.nextID++
+	if q.addSplit(Task{Object: object, VID: vid, Matches: []Match{{Job: job, Rule: SplitRule}}}) {
 		q.tasksChanged = true
 	}
 }
 
 func (q *Queue) addSplit(task Task) bool {
 	task.VID = q.merges.Survivor(task.VID)
-	if at, ok := q.splitPosition[task.VID]; ok && len(q.tasks[at].Matches) > 0 {
+	if _, asked := q.about(task.VID, true); asked {
 		return false
 	}
 	task.Matches = slices.Clone(task.Matches)
 	task.Matches[0].VID = task.VID
-	q.splitPosition[task.VID] = len(q.tasks)
-	q.tasks = append(q.tasks, task)
+	q.putNew(task)
 	return true
 }
 
 // AnswerSplits closes the tasks to split some records.
 func (q *Queue) AnswerSplits(vids ...int64) {
-	sorted := slices.Sorted(slices.Values(vids))
-	q.Answer(func(t Task, _ Match) bool {
-		_, named := slices.BinarySearch(sorted, t.VID)
-		return named && t.IsSplit()
-	})
+	q.AnswerFor(slices.Values(vids), func(t Task, _ Match) bool { return t.IsSplit() })
 }
 
 // Pairs returns the open tasks that ask whether records are one, in order of ID.

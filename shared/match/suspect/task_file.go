@@ -2,23 +2,65 @@ package suspect
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 )
 
-// The snapshot's attachments of open tasks, and of those that stewards have answered.
+// The snapshot's attachments of open tasks, and of the changes to those since they were last written whole.
 const (
-	tasksFile    = "suspects.parquet"
-	answeredFile = "answered.parquet"
+	tasksFile   = "suspects.parquet"
+	changesFile = "suspect-changes.parquet"
 )
 
-// tasksBatch has a row for each match, and a last row that holds only the next ID.
-func tasksBatch(tasks []Task, nextID int64) *column.Batch {
+// mostChanges is how many tasks the file of changes takes, in about as long as any file takes to write.
+const mostChanges = 1024
+
+const firstID = 1
+
+func readTaskSet(ctx context.Context, snapshot *master.Snapshot) (set taskSet, nextID int64, err error) {
+	stored, err := master.FromFile(snapshot, snapshot.Attachments[tasksFile], "tasks", func() (*storedTasks, error) {
+		batch, err := snapshot.AttachedBatch(ctx, tasksFile)
+		if err != nil {
+			return nil, err
+		}
+		return indexTasks(decodeTasks(batch)), nil
+	})
+	if err != nil {
+		return set, 0, err
+	}
+	batch, err := snapshot.AttachedBatch(ctx, changesFile)
+	if err != nil {
+		return set, 0, err
+	}
+	set = newTaskSet(stored)
+	changes, nextID := decodeTasks(batch)
+	for _, task := range changes {
+		set.put(task)
+	}
+	return set, max(nextID, stored.nextID), nil
+}
+
+// save writes only the changes, unless they have become many.
+func (s *taskSet) save(ctx context.Context, draft *master.Draft, nextID int64) error {
+	if len(s.changed) < min(len(s.stored.tasks), mostChanges) {
+		return draft.AttachBatch(ctx, changesFile, tasksBatch(withNextID(s.changes(), nextID)))
+	}
+	delete(draft.Attachments, changesFile)
+	return draft.AttachBatch(ctx, tasksFile, tasksBatch(withNextID(s.Tasks(), nextID)))
+}
+
+// withNextID adds a last row that holds only the next ID.
+func withNextID(tasks []Task, nextID int64) []Task { return append(tasks, Task{ID: nextID}) }
+
+// tasksBatch has a row for each match. A closed task has one row, with no match.
+func tasksBatch(tasks []Task) *column.Batch {
 	var ids, vids, answers, others, jobs, scores, scored, reviews column.Ints
 	objects, rules := column.NewText(len(tasks), 0), column.NewText(len(tasks), 0)
-	for _, task := range append(slices.Clip(tasks), Task{ID: nextID, Matches: []Match{{}}}) {
+	for _, task := range tasks {
+		if len(task.Matches) == 0 {
+			task.Matches = []Match{{}}
+		}
 		for _, m := range task.Matches {
 			ids = append(ids, task.ID)
 			vids = append(vids, task.VID)
@@ -46,16 +88,22 @@ func tasksBatch(tasks []Task, nextID int64) *column.Batch {
 	}}
 }
 
-func readTasks(ctx context.Context, snapshot *master.Snapshot, file string) (tasks []Task, nextID int64, err error) {
-	b, err := snapshot.AttachedBatch(ctx, file)
-	if err != nil || b.Rows == 0 {
-		return nil, 1, err
+// decodeTasks reads a batch whose last row holds the next ID.
+func decodeTasks(b *column.Batch) (tasks []Task, nextID int64) {
+	tasks = decodeRows(b)
+	if len(tasks) == 0 {
+		return nil, firstID
 	}
+	last := len(tasks) - 1
+	return tasks[:last], tasks[last].ID
+}
+
+func decodeRows(b *column.Batch) []Task {
 	ids, objects, vids, answers := b.Ints("task"), b.Text("object"), b.Ints("vid"), b.Ints("answered_in")
 	others, jobs, rules := b.Ints("match_vid"), b.Ints("job"), b.Text("rule")
 	scores, scored, reviews := b.Ints("score"), b.Ints("scored"), b.Ints("review")
-	matches := make([]Match, b.Rows-1)
-	tasks = make([]Task, 0, len(matches))
+	matches := make([]Match, b.Rows)
+	tasks := make([]Task, 0, b.Rows)
 	first := 0
 	for row := range matches {
 		matches[row] = Match{
@@ -63,14 +111,15 @@ func readTasks(ctx context.Context, snapshot *master.Snapshot, file string) (tas
 			Score: int32(scores.At(row)), Scored: scored.At(row) != 0, Review: reviews.At(row) != 0,
 		}
 		next := row + 1
-		if ids[next] == ids[row] && answers.At(next) == answers.At(row) {
+		if next < b.Rows && ids.At(next) == ids.At(row) && answers.At(next) == answers.At(row) {
 			continue
 		}
-		tasks = append(tasks, Task{
-			ID: ids[row], Object: objects.At(row), VID: vids.At(row),
-			Matches: matches[first:next:next], answeredIn: answers.At(row),
-		})
+		task := Task{ID: ids.At(row), Object: objects.At(row), VID: vids.At(row), answeredIn: answers.At(row)}
+		if matches[row].VID != 0 {
+			task.Matches = matches[first:next:next]
+		}
+		tasks = append(tasks, task)
 		first = next
 	}
-	return tasks, ids[b.Rows-1], nil
+	return tasks
 }

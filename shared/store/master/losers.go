@@ -18,24 +18,36 @@ func (s *Snapshot) mergesIn(ctx context.Context, ranges []Range) (record.Merges,
 	ranges = slices.DeleteFunc(slices.Clone(ranges), func(r Range) bool {
 		return !slices.ContainsFunc(r.Parts, func(p Part) bool { return p.Losers > 0 })
 	})
-	found, err := parallel.Map(ctx, ranges, func(ctx context.Context, r Range) (record.Merges, error) {
-		chunk, err := s.Read(ctx, r, Selection{})
-		if err != nil {
-			return nil, err
-		}
-		merges := record.Merges{}
-		for row, winner := range chunk.Entity().MergedInto {
-			if winner != 0 {
-				merges[chunk.Entity().Owner[row]] = winner
-			}
-		}
-		return merges, nil
+	found, err := parallel.Map(ctx, ranges, func(ctx context.Context, r Range) (rangeMerges, error) {
+		return FromRange(s, r, "merges", func() (rangeMerges, error) { return s.readMerges(ctx, r) })
 	})
 	merges := record.Merges{}
 	for _, some := range found {
 		maps.Copy(merges, some)
 	}
 	return merges, err
+}
+
+// rangeMerges has the winner of each of one range's losers.
+type rangeMerges record.Merges
+
+func (m rangeMerges) Memory() int64 {
+	const bytesPerEntry = 40
+	return int64(len(m)) * bytesPerEntry
+}
+
+func (s *Snapshot) readMerges(ctx context.Context, r Range) (rangeMerges, error) {
+	chunk, err := s.Read(ctx, r, Selection{})
+	if err != nil {
+		return nil, err
+	}
+	merges := rangeMerges{}
+	for row, winner := range chunk.Entity().MergedInto {
+		if winner != 0 {
+			merges[chunk.Entity().Owner[row]] = winner
+		}
+	}
+	return merges, nil
 }
 
 // AllRanges returns the ranges of every object, by object and then VID.
