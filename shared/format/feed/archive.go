@@ -3,7 +3,7 @@ package feed
 import (
 	"archive/zip"
 	"bufio"
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/gzip"
 )
 
 // The limits on an archive, and on a workbook, which is one. It may expand to
@@ -27,56 +26,7 @@ const (
 // readSize keeps the reads of a remote file few.
 const readSize = 4 << 20
 
-// source is a file, or what an archive unpacks to.
-type source struct {
-	name string
-	// open reads it from the start, as often as it is called.
-	open func() (io.Reader, error)
-	// file is nil inside an archive.
-	file io.ReaderAt
-	size int64
-}
-
-func newSource(name string, file File, size int64) source {
-	// The file's own Read may fetch ahead and report progress, but cannot start again.
-	var next io.Reader = file
-	return source{name: name, file: file, size: size, open: func() (io.Reader, error) {
-		content := next
-		next = io.NewSectionReader(file, 0, size)
-		return content, nil
-	}}
-}
-
-// whole returns the content for a format that is not read from start to end.
-func (s source) whole() (io.ReaderAt, int64, error) {
-	if s.file != nil {
-		return s.file, s.size, nil
-	}
-	content, err := s.open()
-	if err != nil {
-		return nil, 0, err
-	}
-	unpacked, err := io.ReadAll(io.LimitReader(content, MaxPacked+1))
-	if len(unpacked) > MaxPacked {
-		err = fmt.Errorf("inside an archive it may have %d MiB; upload it by itself", MaxPacked>>20)
-	}
-	return bytes.NewReader(unpacked), int64(len(unpacked)), err
-}
-
-func (s source) gunzipped() source {
-	return source{name: s.name, open: func() (io.Reader, error) {
-		file, err := s.open()
-		if err != nil {
-			return nil, err
-		}
-		packed := &counter{Reader: file}
-		content, err := gzip.NewReader(bufio.NewReaderSize(packed, bufferSize))
-		if err != nil {
-			return nil, fmt.Errorf("it cannot be read as a gzip file: %w", err)
-		}
-		return &counter{Reader: content, packed: packed}, nil
-	}}
-}
+var errTooLargePacked = fmt.Errorf("inside an archive it may have %d MiB; upload it by itself", MaxPacked>>20)
 
 func openZip(file io.ReaderAt, size int64) (*zip.Reader, error) {
 	archive, err := zip.NewReader(file, size)
@@ -89,26 +39,41 @@ func openZip(file io.ReaderAt, size int64) (*zip.Reader, error) {
 	return archive, nil
 }
 
-func readZip(s source, options Options, visit func(*Reader) error) error {
+func (r *reading) readZip(s source) error {
 	archive, err := openZip(s.file, s.size)
 	if err != nil {
 		return fmt.Errorf("%s cannot be read as a zip file: %w", s.name, err)
 	}
-	members, err := chooseMembers(archive.File, options.Member)
+	members, err := chooseMembers(archive.File, r.Member)
 	if err == nil {
 		err = checkMembers(members, s.size)
 	}
 	if err != nil {
 		return inFile(s.name, err)
 	}
-	for _, member := range members {
-		// A member holds only memory, so it needs no closing.
-		unpacked := source{name: s.name + "/" + member.Name, open: func() (io.Reader, error) { return member.Open() }}
-		if err := readFile(unpacked, options, visit); err != nil {
-			return err
+	return r.each(len(members), &r.at.Members, func(i int) error {
+		name := s.name + "/" + members[i].Name
+		packed, err := packedBytes(s.file, members[i])
+		if err != nil {
+			return inFile(name, err)
 		}
+		return r.readFile(packed.unpacked(name, &members[i].FileHeader))
+	})
+}
+
+// packedBytes returns a member as its zip file has it.
+func packedBytes(file io.ReaderAt, member *zip.File) (source, error) {
+	const encrypted = 1
+	switch {
+	case member.Flags&encrypted != 0:
+		return source{}, errors.New("it has a password; upload it without one")
+	case member.Method != zip.Store && member.Method != zip.Deflate:
+		return source{}, errors.New("it is compressed by a method that cannot be read, such as Deflate64; " +
+			"unzip it, and upload it as it is or with gzip")
 	}
-	return nil
+	start, err := member.DataOffset()
+	size := int64(member.CompressedSize64)
+	return newSource(member.Name, nil, io.NewSectionReader(file, start, size), size), err
 }
 
 func chooseMembers(all []*zip.File, choose func(string) bool) ([]*zip.File, error) {
@@ -151,7 +116,7 @@ func mayHoldRows(name string) bool {
 	return !hidden && !leftBySystem && !isReadMe && !slices.Contains(others, path.Ext(name))
 }
 
-// checkMembers relies on archive/zip, which fails a member that outgrows the size that it declares.
+// checkMembers can trust the sizes that members declare, since one that outgrows its own fails when it is read.
 func checkMembers(members []*zip.File, packed int64) error {
 	var expanded float64
 	for _, f := range members {
@@ -165,20 +130,4 @@ func checkExpansion(expanded float64, packed int64) error {
 		return fmt.Errorf("it expands to more than %d times its size; upload its rows as plain CSV", MaxExpansion)
 	}
 	return nil
-}
-
-// counter counts the bytes read. With packed set, it limits their expansion.
-type counter struct {
-	io.Reader
-	bytes  int64
-	packed *counter
-}
-
-func (c *counter) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.bytes += int64(n)
-	if err == nil && c.packed != nil {
-		err = checkExpansion(float64(c.bytes), c.packed.bytes)
-	}
-	return n, err
 }

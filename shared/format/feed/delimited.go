@@ -22,23 +22,19 @@ type delimited struct {
 }
 
 func readDelimited(f source, options Options, visit func(*Reader) error) error {
-	content, err := f.open()
-	if err != nil {
-		return inFile(f.name, err)
-	}
-	r, err := newDelimited(f.name, content, options)
+	r, err := newDelimited(f, options)
 	if err != nil {
 		return inFile(f.name, err)
 	}
 	return visit(r)
 }
 
-func newDelimited(name string, content io.Reader, options Options) (*Reader, error) {
-	in, err := newInput(content, options.Encoding)
+func newDelimited(f source, options Options) (*Reader, error) {
+	in, err := newInput(f, options.Encoding)
 	if err != nil {
 		return nil, err
 	}
-	d := &delimited{Reader: &Reader{Name: name}, buffers: [2]*scanned{{}, {}}}
+	d := &delimited{Reader: &Reader{Name: f.name}, buffers: [2]*scanned{{}, {}}}
 	d.rows = d
 	d.scanner = scanner{input: in, qualifier: cmp.Or(options.Qualifier, '"')}
 	if len(options.Widths) > 0 {
@@ -97,6 +93,10 @@ func (d *delimited) rowText(line int64) (string, error) {
 	}
 	return string(d.scanner.raw), nil
 }
+
+func (d *delimited) place() place { return d.scanner.place() }
+
+func (d *delimited) seek(to place) error { return d.scanner.seek(to) }
 
 // misfit says why the current row does not fit the header, if it does not.
 func (d *delimited) misfit() string {

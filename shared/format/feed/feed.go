@@ -69,29 +69,35 @@ type File interface {
 // Each passes a reader for each of a file's tables to visit. The end of the name gives
 // the format, and a file that is in none of the others is delimited or of fixed widths.
 func Each(name string, file File, size int64, options Options, visit func(*Reader) error) error {
-	s := newSource(name, file, size)
-	if strings.EqualFold(path.Ext(name), ".zip") {
-		return readZip(s, options, visit)
-	}
-	return readFile(s, options, visit)
+	_, err := Resume(&Bookmark{}, never, name, file, size, options, visit)
+	return err
 }
 
-func readFile(s source, options Options, visit func(*Reader) error) error {
+func never() bool { return false }
+
+func (r *reading) read(s source) error {
+	if strings.EqualFold(path.Ext(s.name), ".zip") {
+		return r.readZip(s)
+	}
+	return r.readFile(s)
+}
+
+func (r *reading) readFile(s source) error {
 	name, packed := strings.CutSuffix(strings.ToLower(s.name), ".gz")
 	if packed {
-		s = s.gunzipped()
+		s = s.unpacked(s.name, nil)
 	}
 	switch path.Ext(name) {
 	case ".xlsx", ".xlsm":
-		return readWorkbook(s, options, visit)
+		return r.readWorkbook(s)
 	case ".parquet":
-		return readParquet(s, options, visit)
+		return readParquet(s, r.Options, r.visit)
 	case ".jsonl", ".ndjson", ".json":
-		return readJSONLines(s, options, visit)
+		return r.readJSONLines(s)
 	case ".xls", ".xlsb", ".ods", ".numbers":
 		return fmt.Errorf("%s is a spreadsheet in a format that cannot be read; save it as .xlsx or CSV", s.name)
 	}
-	return readDelimited(s, options, visit)
+	return readDelimited(s, r.Options, r.visit)
 }
 
 // ReadAll returns a whole file as one batch, with its column names folded and

@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -10,34 +9,14 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const bufferSize = 256 << 10
 
-// CheckEncoding reports a name that is not an encoding's.
-func CheckEncoding(name string) error {
-	_, err := findEncoding(name)
-	return err
-}
-
-func findEncoding(name string) (encoding.Encoding, error) {
-	found, err := htmlindex.Get(cmp.Or(name, "utf-8"))
-	if err != nil {
-		return nil, fmt.Errorf("unknown encoding %q; use a name such as utf-8, utf-16, windows-1252 or shift_jis", name)
-	}
-	if found == unicode.UTF8 {
-		// Its decoder would hide invalid bytes by replacing them.
-		return encoding.Nop, nil
-	}
-	return found, nil
-}
-
 // input is a window of valid UTF-8 that moves through a file.
 type input struct {
-	source   io.Reader
+	text     source
+	stream   stream
 	encoding string
 	// decoded is true if a decoder marks invalid bytes with U+FFFD.
 	decoded bool
@@ -45,24 +24,51 @@ type input struct {
 	buffer       []byte
 	pos, checked int
 	ended        bool
+	// offset is where the buffer starts in the text.
+	offset int64
 	// line is the line at pos.
 	line int64
 }
 
-func newInput(r io.Reader, encodingName string) (input, error) {
+func newInput(f source, encodingName string) (input, error) {
 	declared, err := findEncoding(encodingName)
 	if err != nil {
 		return input{}, err
 	}
 	in := input{
-		source:   transform.NewReader(bufio.NewReaderSize(r, bufferSize), unicode.BOMOverride(declared.NewDecoder())),
+		text:     f.decoded(declared),
 		encoding: cmp.Or(encodingName, "UTF-8"),
 		decoded:  declared != encoding.Nop,
 		buffer:   make([]byte, 0, bufferSize),
-		line:     1,
 	}
-	err = in.fill()
+	err = in.rewind()
 	return in, err
+}
+
+// rewind moves to the start of the text, past any byte-order mark.
+func (in *input) rewind() error {
+	err := in.seek(place{Line: 1})
+	if err == nil && bytes.HasPrefix(in.buffer, []byte(byteOrderMark)) {
+		in.pos = len(byteOrderMark)
+		err = in.fill()
+	}
+	return err
+}
+
+func (in *input) place() place {
+	return place{Line: in.line, Text: in.stream.markAt(in.offset + int64(in.pos))}
+}
+
+func (in *input) seek(to place) error {
+	content, err := in.text.open(to.Text)
+	if err != nil {
+		return err
+	}
+	*in = input{
+		text: in.text, stream: content, encoding: in.encoding, decoded: in.decoded,
+		buffer: in.buffer[:0], offset: to.Text.Offset, line: to.Line,
+	}
+	return in.fill()
 }
 
 // fill drops what has been scanned and reads more, growing for a long row.
@@ -73,18 +79,21 @@ func (in *input) fill() error {
 	}
 	in.buffer = append(in.buffer[:0], rest...)
 	in.checked -= in.pos
+	in.offset += int64(in.pos)
 	in.pos = 0
 	// Not io.ReadFull, which makes a cut-off archive look like a short last read.
 	for len(in.buffer) < cap(in.buffer) && !in.ended {
-		n, err := in.source.Read(in.buffer[len(in.buffer):cap(in.buffer)])
+		n, err := in.stream.Read(in.buffer[len(in.buffer):cap(in.buffer)])
 		in.buffer = in.buffer[:len(in.buffer)+n]
 		in.ended = errors.Is(err, io.EOF)
 		if err != nil && !in.ended {
-			return fmt.Errorf("the file cannot be read to its end: %w", err)
+			return unreadable(err)
 		}
 	}
 	return in.check()
 }
+
+func unreadable(err error) error { return fmt.Errorf("the file cannot be read to its end: %w", err) }
 
 func (in *input) check() error {
 	fresh := in.buffer[in.checked:]
@@ -115,4 +124,24 @@ func countLines(text []byte) int64 {
 		lines += returns - bytes.Count(text, []byte("\r\n"))
 	}
 	return int64(lines)
+}
+
+// lineEnd returns the position of the first CR or LF, or -1. It is many times quicker than bytes.IndexAny.
+func lineEnd(text []byte) int {
+	// Looking a stretch at a time, it does not search all of a file that has only one of the two.
+	const stretch = 512
+	for from := 0; from < len(text); from += stretch {
+		part := text[from:min(len(text), from+stretch)]
+		lineFeed := bytes.IndexByte(part, '\n')
+		if lineFeed >= 0 {
+			part = part[:lineFeed]
+		}
+		if carriageReturn := bytes.IndexByte(part, '\r'); carriageReturn >= 0 {
+			return from + carriageReturn
+		}
+		if lineFeed >= 0 {
+			return from + lineFeed
+		}
+	}
+	return -1
 }

@@ -24,6 +24,11 @@ type jsonLines struct {
 	in      input
 	// positions gives a column's place in Header, by its folded name and by each spelling of it.
 	positions map[string]int
+	// names is Header as the file has it, in which a name may be blank.
+	names []string
+	// shapes is the root of the tree of shapes, which takes about shapeBytes.
+	shapes     shape
+	shapeBytes int
 
 	raw     []byte
 	row     record
@@ -31,38 +36,43 @@ type jsonLines struct {
 	line    bytes.Buffer
 	// name is the column of the value that is being read.
 	name []byte
+	// members are those of the line that is being parsed.
+	members []member
 }
 
 // readJSONLines reads the file twice, because any line may be the first to have a column.
-func readJSONLines(f source, options Options, visit func(*Reader) error) error {
-	j := &jsonLines{Reader: &Reader{Name: f.name}, options: options, positions: map[string]int{}}
+func (r *reading) readJSONLines(f source) (err error) {
+	j := &jsonLines{Reader: &Reader{Name: f.name}, options: r.Options, positions: map[string]int{}}
 	j.rows = j
-	err := j.findColumns(f)
-	if err == nil {
-		err = j.chooseColumns(options, "; no line has a member of that name")
+	if j.in, err = newInput(f, r.Encoding); err != nil {
+		return inFile(f.name, err)
 	}
+	if r.at.Within != nil {
+		for _, name := range r.at.Within.Header {
+			j.position([]byte(name))
+		}
+	} else if err = j.findColumns(); err == nil {
+		err = j.in.rewind()
+	}
+	j.names = j.Header
 	if err == nil {
-		err = j.rewind(f)
+		err = j.chooseColumns(r.Options, "; no line has a member of that name")
 	}
 	if err != nil {
 		return inFile(f.name, err)
 	}
-	return visit(j.Reader)
+	return r.visit(j.Reader)
 }
 
-func (j *jsonLines) rewind(f source) error {
-	content, err := f.open()
-	if err == nil {
-		j.in, err = newInput(content, j.options.Encoding)
-	}
-	j.row.reset(0)
-	return err
+func (j *jsonLines) place() place {
+	next := j.in.place()
+	next.Header = j.names
+	return next
 }
 
-func (j *jsonLines) findColumns(f source) error {
-	if err := j.rewind(f); err != nil {
-		return err
-	}
+func (j *jsonLines) seek(to place) error { return j.in.seek(to) }
+
+func (j *jsonLines) findColumns() error {
 	const advice = "; JSON Lines has one whole object on each line, and no list around them"
 	// unusable is the error if no line turns out to be good.
 	unusable := errors.New("the file is empty")
@@ -125,7 +135,7 @@ func (j *jsonLines) nextLine() error {
 
 // cutLine returns a text's first line, and its length with its end, which is LF, CRLF or CR.
 func cutLine(text []byte) (line []byte, length int) {
-	end := bytes.IndexAny(text, "\r\n")
+	end := lineEnd(text)
 	switch {
 	case end < 0:
 		return text, len(text)
@@ -157,10 +167,14 @@ func (j *jsonLines) read() (*record, error) {
 	if err := j.nextLine(); err != nil || len(j.raw) == 0 {
 		return &j.row, err
 	}
-	object := nanAsNull(bytes.TrimSuffix(j.raw, []byte(",")))
-	// A bytes.Buffer is the one reader that the decoder does not copy from.
-	j.line = *bytes.NewBuffer(object)
-	j.decoder.Reset(&j.line)
+	object := bytes.TrimSuffix(j.raw, []byte(","))
+	if j.readByShape(object) {
+		return &j.row, nil
+	}
+	j.row.reset(j.row.line)
+	object = nanAsNull(object)
+	j.startDecoding(object)
+	j.members = j.members[:0]
 	j.name = j.name[:0]
 	if j.decoder.PeekKind() != '{' {
 		j.row.flaw = "the line is not a JSON object"
@@ -168,8 +182,16 @@ func (j *jsonLines) read() (*record, error) {
 		j.row.flaw = "the line has two members of one name"
 	} else if err != nil || j.decoder.InputOffset() != int64(len(object)) {
 		j.row.flaw = "the line is not valid JSON"
+	} else {
+		j.learnShape(object)
 	}
 	return &j.row, nil
+}
+
+func (j *jsonLines) startDecoding(text []byte) {
+	// A bytes.Buffer is the one reader that the decoder does not copy from.
+	j.line = *bytes.NewBuffer(text)
+	j.decoder.Reset(&j.line)
 }
 
 func (j *jsonLines) readObject(depth int) error {
@@ -201,15 +223,25 @@ func (j *jsonLines) readObject(depth int) error {
 
 func (j *jsonLines) readMember() error {
 	isNumber := j.decoder.PeekKind() == '0'
-	read := j.readValue
-	if j.decoder.PeekKind() == '[' {
-		read = j.readList
-	}
-	value, err := read()
+	unread := j.decoder.UnreadBuffer()
+	from := int(j.decoder.InputOffset()) + len(unread) - len(bytes.TrimLeft(unread, ": \t"))
+	value, err := j.readCell()
 	if err != nil {
 		return err
 	}
-	position := j.position()
+	position := j.position(j.name)
+	j.members = append(j.members, member{position, from, int(j.decoder.InputOffset())})
+	return j.setCell(position, value, isNumber)
+}
+
+func (j *jsonLines) readCell() (string, error) {
+	if j.decoder.PeekKind() == '[' {
+		return j.readList()
+	}
+	return j.readValue()
+}
+
+func (j *jsonLines) setCell(position int, value string, isNumber bool) error {
 	if j.row.at(position) != "" {
 		return jsontext.ErrDuplicateName // They differ only in case.
 	}
@@ -217,12 +249,12 @@ func (j *jsonLines) readMember() error {
 	return nil
 }
 
-// position returns the place of the current column, which it adds if it is new.
-func (j *jsonLines) position() int {
-	if position, ok := j.positions[string(j.name)]; ok {
+// position returns the place of a column, which it adds if it is new.
+func (j *jsonLines) position(spelling []byte) int {
+	if position, ok := j.positions[string(spelling)]; ok {
 		return position
 	}
-	name := string(j.name)
+	name := string(spelling)
 	position, ok := j.positions[Fold(name)]
 	if !ok {
 		position = len(j.Header)

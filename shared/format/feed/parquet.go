@@ -33,6 +33,8 @@ type parquetRows struct {
 	columns []*parquetColumn
 	// done counts the rows that have been read, of total.
 	done, total int64
+	// groupRows counts the rows of each row group that has any.
+	groupRows []int64
 	// allowance is how much more text the file may give.
 	allowance int64
 }
@@ -78,6 +80,9 @@ func (p *parquetRows) open(f source, options Options) (err error) {
 	}
 	for _, group := range file.RowGroups() {
 		p.total += group.NumRows()
+		if group.NumRows() > 0 {
+			p.groupRows = append(p.groupRows, group.NumRows())
+		}
 	}
 	p.allowance = maxColumnBytes + MaxParquetExpansion*size
 	for _, field := range file.Root().Columns() {
@@ -164,6 +169,31 @@ var errParquetExpansion = fmt.Errorf("the file expands to more than %d times its
 func (p *parquetRows) readColumn(position int, text *column.Text, rows int) error {
 	if err := p.columns[position].read(text, rows); err != nil {
 		return fmt.Errorf("rows %d to %d, column %s: %w", p.done+1, p.done+int64(rows), Excerpt(p.Header[position]), err)
+	}
+	return nil
+}
+
+func (p *parquetRows) place() place { return place{Line: p.done + 1} }
+
+// seek passes whole row groups unread, and reads its way into the last.
+func (p *parquetRows) seek(to place) error {
+	for _, rows := range p.groupRows {
+		if p.done+rows >= to.Line {
+			break
+		}
+		p.done += rows
+		for _, c := range p.columns {
+			c.chunks = c.chunks[1:]
+		}
+	}
+	for p.done+1 < to.Line {
+		step := int(min(parquetStep, to.Line-p.done-1))
+		for _, position := range p.kept {
+			if err := p.readColumn(position, p.columns[position].newText(step), step); err != nil {
+				return err
+			}
+		}
+		p.done += int64(step)
 	}
 	return nil
 }

@@ -24,10 +24,14 @@ type Reader struct {
 	HeaderLine int64
 	// Columns are the folded names of the columns that batches have.
 	Columns []string
+	// Resumed is true if an earlier reader has given the table's first rows. See Resume.
+	Resumed bool
 
 	// kept gives the position in Header of each of Columns.
 	kept []int
 	rows rowSource
+	// stop, if set, says after each chunk whether to leave the rest for later.
+	stop func() bool
 }
 
 // rowSource is what each format gives a Reader.
@@ -78,6 +82,7 @@ func (r *Reader) Chunks(visit func(Chunk) error) error {
 				return nil
 			case ready <- finish:
 			}
+			ended = ended || (r.stop != nil && r.stop())
 		}
 		return nil
 	}

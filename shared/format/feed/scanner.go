@@ -193,7 +193,7 @@ func (s *scanner) scanQuoted(start int) (c cell, end int, err error) {
 // scanFixed cuts a line by character counts, and returns where it ends.
 func (s *scanner) scanFixed() int {
 	end := len(s.buffer)
-	if n := bytes.IndexAny(s.buffer[s.pos:], "\r\n"); n >= 0 {
+	if n := lineEnd(s.buffer[s.pos:]); n >= 0 {
 		end = s.pos + n
 	}
 	i := s.pos

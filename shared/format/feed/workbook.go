@@ -15,21 +15,18 @@ import (
 // MaxSheets is the most sheets among which the one to read is looked for.
 const MaxSheets = 250
 
-func readWorkbook(f source, options Options, visit func(*Reader) error) error {
+func (r *reading) readWorkbook(f source) error {
 	book, err := openWorkbook(f)
 	if err != nil {
 		return fmt.Errorf("%s cannot be read as a workbook: %w", f.name, err)
 	}
-	sheets, err := chooseSheets(book, options)
+	sheets, err := chooseSheets(book, r.Options)
 	if err != nil {
 		return inFile(f.name, err)
 	}
-	for _, chosen := range sheets {
-		if err := readSheet(f.name+"/"+chosen.Name, book, chosen, options, visit); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.each(len(sheets), &r.at.Sheets, func(i int) error {
+		return readSheet(f.name+"/"+sheets[i].Name, book, sheets[i], r.Options, r.visit)
+	})
 }
 
 func openWorkbook(f source) (*xlsx.Workbook, error) {

@@ -4,8 +4,8 @@ package extract
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
@@ -37,10 +37,9 @@ func Run(ctx context.Context, run *job.Run) (job.Next, error) {
 	if chosen.Skip != "" {
 		return job.Skip(chosen.Skip), nil
 	}
-	e := &extraction{run: run, from: run.Exchange, options: map[string]feed.Options{}}
-	read, err := parsed.Decide(ctx, run, func() (*parsed.Feed, error) { return e.readAll(ctx, chosen) })
-	if err != nil {
-		return job.Continue(), err
+	read, finished, err := readUploads(ctx, run, run.Exchange, chosen)
+	if err != nil || !finished {
+		return job.Resume(), err
 	}
 	// Queries save their tables, so a feed with too many bad rows must stop before them.
 	// Without any, the map stage stops it, once it has seen the rows' opt-outs.
@@ -69,66 +68,86 @@ type extraction struct {
 	options    map[string]feed.Options
 	totalBytes int64
 	readBytes  atomic.Int64
+	// worked is set once this turn has read something.
+	worked atomic.Bool
 }
 
-func (e *extraction) readAll(ctx context.Context, chosen upload.Choice) (*parsed.Feed, error) {
+// progress is what the stage has done in its turns so far.
+type progress struct {
+	Rows      readings[parsed.Feed]
+	Keys      readings[keySet]
+	ReadBytes int64
+}
+
+// readUploads takes one turn at reading the chosen uploads. Once it has finished, they are the job's feed.
+func readUploads(
+	ctx context.Context, run *job.Run, from files.Store, chosen upload.Choice,
+) (read *parsed.Feed, finished bool, err error) {
+	e := &extraction{run: run, from: from, options: map[string]feed.Options{}}
 	for _, u := range chosen.Read {
 		e.totalBytes += u.Size
 		if _, known := e.options[u.Alias]; known {
 			continue
 		}
-		options, err := optionsFor(e.run.Config, e.run.Source(), u.File)
-		if err != nil {
-			return nil, err
+		if e.options[u.Alias], err = optionsFor(run.Config, run.Source(), u.File); err != nil {
+			return nil, false, err
 		}
-		e.options[u.Alias] = options
 	}
+	return parsed.InTurns(ctx, run, func(done *progress) (*parsed.Feed, bool, error) {
+		return e.advance(ctx, chosen, done)
+	})
+}
+
+func (e *extraction) advance(
+	ctx context.Context, chosen upload.Choice, done *progress,
+) (whole *parsed.Feed, finished bool, err error) {
+	parts := make([]*reading[parsed.Feed], len(chosen.Read))
+	for i, u := range chosen.Read {
+		parts[i] = done.Rows.of(u)
+	}
+	e.readBytes.Store(done.ReadBytes)
 	// Another attempt may have found other uploads, so the two must not share chunks.
 	prefix := job.Unique("extract/upload")
-	parts := make([]parsed.Feed, len(chosen.Read))
 	// Each upload is read under the job's own context, so that a broken one does
 	// not cut short those before it, and the job always names the first.
 	faults := make([]error, len(parts))
-	err := parallel.Each(ctx, len(parts), func(_ context.Context, i int) error {
-		faults[i] = e.readUpload(ctx, chosen.Read[i], fmt.Sprintf("%s-%d", prefix, i), &parts[i])
+	err = parallel.Each(ctx, len(parts), func(_ context.Context, i int) error {
+		faults[i] = e.readRows(ctx, chosen.Read[i], fmt.Sprintf("%s-%d", prefix, i), parts[i])
 		return faults[i]
 	})
-	if err != nil {
-		return nil, cmp.Or(append(faults, err)...)
+	done.ReadBytes = e.readBytes.Load()
+	if err != nil || slices.ContainsFunc(parts, func(part *reading[parsed.Feed]) bool { return !part.Finished }) {
+		return nil, false, cmp.Or(append(faults, err)...)
 	}
-	if err := e.checkSuperseded(ctx, chosen.Superseded); err != nil {
-		return nil, err
+	if finished, err = e.checkSuperseded(ctx, chosen.Superseded, &done.Keys); err != nil || !finished {
+		return nil, false, err
 	}
-	whole := &parsed.Feed{Options: e.options, Receipts: chosen.Receipts()}
-	for i := range parts {
-		whole.Append(&parts[i])
+	whole = &parsed.Feed{Options: e.options, Receipts: chosen.Receipts()}
+	for i, part := range parts {
+		whole.Append(&part.Gathered)
+		whole.Receipts = append(whole.Receipts, upload.Receipt{Info: part.Info, Alias: chosen.Read[i].Alias})
 	}
-	return whole, nil
+	return whole, true, nil
 }
 
-func (e *extraction) readUpload(ctx context.Context, u upload.Upload, prefix string, part *parsed.Feed) error {
-	file, err := e.from.Open(ctx, u.Path)
-	if err != nil {
-		return fmt.Errorf("opening %s: %w", u.Path, err)
-	}
-	// The version that is opened may be newer than the one that was listed.
-	info := file.Info()
-	part.Receipts = []upload.Receipt{{Info: info, Alias: u.Alias}}
-	err = feed.Each(u.Name(), tracked{file, e}, info.Size, e.options[u.Alias], func(r *feed.Reader) error {
+func (e *extraction) readRows(ctx context.Context, u upload.Upload, prefix string, into *reading[parsed.Feed]) error {
+	part := &into.Gathered
+	return into.advance(ctx, e, u, func(r *feed.Reader) error {
 		input := parsed.Input{
-			Name: r.Name, Alias: u.Alias, Upload: &info, Header: r.Header, Columns: r.Columns,
+			Name: r.Name, Alias: u.Alias, Upload: &into.Info, Header: r.Header, Columns: r.Columns,
 			Mapped: u.File.Mapped, Queried: u.File.Queried(),
 		}
 		if input.Queried {
 			input.SQLColumns = feed.SQLNames(r.Header)
 		}
-		part.Inputs = append(part.Inputs, input)
+		if !r.Resumed {
+			part.Inputs = append(part.Inputs, input)
+		}
 		return r.Chunks(func(rows feed.Chunk) error {
 			prepareForSQL(rows.Good, input)
 			return part.AddChunk(ctx, e.run.Staging, fmt.Sprintf("%s-%d", prefix, len(part.Chunks)), rows)
 		})
 	})
-	return errors.Join(err, file.Close())
 }
 
 // prepareForSQL trims an input's rows, since a stray space must not break a join, and gives
@@ -143,16 +162,4 @@ func prepareForSQL(rows *column.Batch, input parsed.Input) {
 			c.Name = name
 		}
 	}
-}
-
-// tracked reports the job's progress as its file is read.
-type tracked struct {
-	files.File
-	e *extraction
-}
-
-func (t tracked) Read(p []byte) (int, error) {
-	n, err := t.File.Read(p)
-	t.e.run.Progress(t.e.readBytes.Add(int64(n)), t.e.totalBytes)
-	return n, err
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"path"
 
-	"github.com/tributary-mdm/tributary/shared/format/feed"
 	"github.com/tributary-mdm/tributary/shared/job"
-	"github.com/tributary-mdm/tributary/shared/load/parsed"
 	"github.com/tributary-mdm/tributary/shared/load/upload"
 )
 
@@ -16,10 +14,10 @@ func List(ctx context.Context, run *job.Run) (job.Next, error) {
 	if err != nil {
 		return job.Continue(), err
 	}
-	e := &extraction{run: run, from: run.Data, options: map[string]feed.Options{}}
 	list := upload.Upload{Path: run.Job.List, Alias: file.Alias, File: file}
-	_, err = parsed.Decide(ctx, run, func() (*parsed.Feed, error) {
-		return e.readAll(ctx, upload.Choice{Read: []upload.Upload{list}})
-	})
-	return job.Continue(), err
+	_, finished, err := readUploads(ctx, run, run.Data, upload.Choice{Read: []upload.Upload{list}})
+	if err != nil || !finished {
+		return job.Resume(), err
+	}
+	return job.Continue(), nil
 }

@@ -78,14 +78,30 @@ type Chunk struct {
 	RejectedRows int
 }
 
-// Decide returns the job's feed, which read makes unless another attempt at the stage has done so.
-func Decide(ctx context.Context, run *job.Run, read func() (*Feed, error)) (*Feed, error) {
-	return job.Decide(ctx, run, stagedFeed, read)
+// outcome is the extract stage's work: its progress until it has finished, and then the feed.
+type outcome[Progress any] struct {
+	Progress Progress
+	Feed     *Feed
+}
+
+// InTurns is job.InTurns for the job's feed, which advance returns once it has finished.
+func InTurns[Progress any](
+	ctx context.Context, run *job.Run, advance func(*Progress) (read *Feed, finished bool, err error),
+) (read *Feed, finished bool, err error) {
+	o, finished, err := job.InTurns(ctx, run, stagedFeed, func(o *outcome[Progress]) (bool, error) {
+		read, finished, err := advance(&o.Progress)
+		if finished {
+			*o = outcome[Progress]{Feed: read}
+		}
+		return finished, err
+	})
+	return o.Feed, finished, err
 }
 
 // Load returns the feed that the job's extract stage read.
 func Load(ctx context.Context, run *job.Run) (*Feed, error) {
-	return job.Decided[*Feed](ctx, run, stagedFeed)
+	o, err := job.Decided[outcome[struct{}]](ctx, run, stagedFeed)
+	return o.Feed, err
 }
 
 // ChunksOf returns the chunks of one input.
@@ -98,14 +114,13 @@ func (f *Feed) ChunksOf(input int) (chunks []Chunk) {
 	return chunks
 }
 
-// Append adds the inputs, chunks and receipts of another feed.
+// Append adds the inputs and chunks of another feed.
 func (f *Feed) Append(other *Feed) {
 	for _, chunk := range other.Chunks {
 		chunk.Input += len(f.Inputs)
 		f.Chunks = append(f.Chunks, chunk)
 	}
 	f.Inputs = append(f.Inputs, other.Inputs...)
-	f.Receipts = append(f.Receipts, other.Receipts...)
 	f.Incomplete = f.Incomplete || other.Incomplete
 }
 
