@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
-	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
 )
@@ -24,11 +22,6 @@ type Parquet struct {
 	file   *parquet.File
 	source *spanReader
 	names  []string
-	// pageRows is 0 unless WriteSorted divided the file into pages.
-	pageRows int
-	// kept has, for a file from OpenKept, each column's decoded pages.
-	kept      [][]atomic.Pointer[Column]
-	keptBytes atomic.Int64
 }
 
 // OpenParquet reads a file's footer.
@@ -46,10 +39,7 @@ func OpenParquet(r io.ReaderAt, size int64) (*Parquet, error) {
 	for _, c := range file.Root().Columns() {
 		p.names = append(p.names, c.Name())
 	}
-	if note, ok := file.Lookup(pageRowsNote); ok {
-		p.pageRows, err = strconv.Atoi(note)
-	}
-	return p, err
+	return p, nil
 }
 
 // Names returns the file's column names in order.
@@ -64,27 +54,16 @@ func (p *Parquet) Groups() int { return len(p.file.RowGroups()) }
 // Read returns one row group, with the columns that want accepts, or all of
 // them if it is nil. NULL reads as blank or zero.
 func (p *Parquet) Read(group int, want func(name string) bool) (*Batch, error) {
-	return p.readRuns(group, want, []Run{{0, int(p.file.RowGroups()[group].NumRows())}})
-}
-
-// Run is the rows from one up to, but not including, another.
-type Run struct{ From, To int }
-
-// readRuns is Read for only some rows, given in order.
-func (p *Parquet) readRuns(group int, want func(name string) bool, runs []Run) (*Batch, error) {
-	batch := &Batch{Columns: make([]Column, 0, len(p.names))}
-	for _, run := range runs {
-		batch.Rows += run.To - run.From
-	}
+	batch := &Batch{Rows: int(p.file.RowGroups()[group].NumRows()), Columns: make([]Column, 0, len(p.names))}
 	var wanted []int
 	for i, name := range p.names {
 		if want == nil || want(name) {
 			wanted = append(wanted, i)
 		}
 	}
-	err := p.source.with(p.spans(group, wanted, runs), func() error {
+	err := p.source.with(p.spans(group, wanted), func() error {
 		for _, i := range wanted {
-			c, err := p.readColumn(group, i, runs, batch.Rows)
+			c, err := p.readColumn(group, i, batch.Rows)
 			if err != nil {
 				return fmt.Errorf("column %s: %w", p.names[i], err)
 			}
@@ -99,11 +78,8 @@ func (p *Parquet) readRuns(group int, want func(name string) bool, runs []Run) (
 	return batch, nil
 }
 
-// spans returns the bytes to fetch ahead: the whole of the wanted columns, unless few of their pages are needed.
-func (p *Parquet) spans(group int, wanted []int, runs []Run) []span {
-	if p.kept != nil || p.pageRows > 0 && p.sparse(runs) {
-		return nil
-	}
+// spans returns the bytes of the wanted columns.
+func (p *Parquet) spans(group int, wanted []int) []span {
 	spans := make([]span, len(wanted))
 	for at, i := range wanted {
 		meta := &p.file.Metadata().RowGroups[group].Columns[i].MetaData
@@ -114,18 +90,6 @@ func (p *Parquet) spans(group int, wanted []int, runs []Run) []span {
 		spans[at] = span{from: from, to: from + meta.TotalCompressedSize}
 	}
 	return spans
-}
-
-// sparse reports whether some runs leave most pages out.
-func (p *Parquet) sparse(runs []Run) bool {
-	pages := 0
-	next := 0
-	for _, run := range runs {
-		end := (run.To-1)/p.pageRows + 1
-		pages += end - max(next, run.From/p.pageRows)
-		next = end
-	}
-	return 2*pages*p.pageRows < int(p.Rows())
 }
 
 // ReadAll returns every row group as one batch.
@@ -150,48 +114,21 @@ func (p *Parquet) ReadAll(want func(name string) bool) (*Batch, error) {
 	return Concat(batches...), nil
 }
 
-// readColumn returns the runs' rows, of which there are so many, of the column at a position.
-func (p *Parquet) readColumn(group, i int, runs []Run, rows int) (Column, error) {
-	if c, ok := p.readUniform(group, i, rows); ok {
-		return c, nil
-	}
-	if p.kept != nil {
-		return p.readKept(i, runs, rows)
-	}
-	return p.decode(group, i, runs, rows)
-}
-
-// newColumn returns an empty column, with room for so many rows of a stored one.
-func (p *Parquet) newColumn(group, i, rows int) (Column, error) {
-	stored := p.file.RowGroups()[group]
-	switch columnType := stored.ColumnChunks()[i].Type(); columnType.Kind() {
-	case parquet.Int64:
-		return Column{Ints: make(Ints, 0, rows)}, nil
-	case parquet.ByteArray:
-		size := p.file.Metadata().RowGroups[group].Columns[i].MetaData.TotalUncompressedSize
-		bytes := size * int64(rows) / max(1, stored.NumRows())
-		return Column{Text: NewText(rows, int(bytes)), Binary: columnType.LogicalType() == nil}, nil
-	default:
-		return Column{}, fmt.Errorf("type %s is neither text nor int64", columnType.Kind())
-	}
-}
-
-// decode is readColumn from the file's pages.
-func (p *Parquet) decode(group, i int, runs []Run, rows int) (c Column, err error) {
-	c, err = p.newColumn(group, i, rows)
-	if err != nil {
-		return c, err
-	}
+// readColumn returns the column at a position, which has so many rows.
+func (p *Parquet) readColumn(group, i, rows int) (c Column, err error) {
 	chunk := p.file.RowGroups()[group].ColumnChunks()[i]
+	switch columnType := chunk.Type(); columnType.Kind() {
+	case parquet.Int64:
+		c.Ints = make(Ints, 0, rows)
+	case parquet.ByteArray:
+		c.Text = NewText(rows, int(p.file.Metadata().RowGroups[group].Columns[i].MetaData.TotalUncompressedSize))
+		c.Binary = columnType.LogicalType() == nil
+	default:
+		return c, fmt.Errorf("type %s is neither text nor int64", columnType.Kind())
+	}
 	pages := chunk.Pages()
 	defer func() { err = errors.Join(err, pages.Close()) }()
-	for first := 0; c.Text.Len()+len(c.Ints) < rows; {
-		if p.pageRows > 0 && runs[0].From/p.pageRows > first/p.pageRows {
-			first = runs[0].From / p.pageRows * p.pageRows
-			if err := seek(chunk, pages, first); err != nil {
-				return c, err
-			}
-		}
+	for c.Text.Len()+len(c.Ints) < rows {
 		page, err := pages.ReadPage()
 		if errors.Is(err, io.EOF) {
 			err = io.ErrUnexpectedEOF
@@ -199,43 +136,14 @@ func (p *Parquet) decode(group, i int, runs []Run, rows int) (c Column, err erro
 		if err != nil {
 			return c, err
 		}
-		var values Column
 		if c.Text != nil {
-			values.Text = textOf(page)
+			c.Text.AppendRange(textOf(page), 0, int(page.NumValues()))
 		} else {
-			values.Ints = intsOf(page)
+			c.Ints = append(c.Ints, intsOf(page)...)
 		}
-		end := first + int(page.NumValues())
-		runs = c.appendRows(values, Run{From: first, To: end}, runs)
-		first = end
 		parquet.Release(page)
 	}
 	return c, nil
-}
-
-// seek goes to the page that starts at a row. Unless its index has been read, the library decodes the pages between.
-func seek(chunk parquet.ColumnChunk, pages parquet.Pages, row int) error {
-	if _, err := chunk.OffsetIndex(); err != nil {
-		return err
-	}
-	return pages.SeekToRow(int64(row))
-}
-
-// appendRows appends the runs' rows among a page's values, and returns the runs that reach beyond it.
-func (c *Column) appendRows(values Column, page Run, runs []Run) []Run {
-	for ; len(runs) > 0 && runs[0].From < page.To; runs = runs[1:] {
-		from := max(page.From, runs[0].From) - page.From
-		to := min(page.To, runs[0].To) - page.From
-		if c.Text != nil {
-			c.Text.AppendRange(values.Text, from, to)
-		} else {
-			c.Ints = append(c.Ints, values.Ints[from:to]...)
-		}
-		if runs[0].To > page.To {
-			break
-		}
-	}
-	return runs
 }
 
 // textOf returns a page's values, which may share its memory. Page.Data has them as Parquet encodes them:

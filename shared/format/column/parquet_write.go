@@ -17,12 +17,7 @@ const valuesPerWrite = 512
 // same order, as a Parquet file with a row group for each. Columns are
 // required, so blank text is stored as the empty string.
 func WriteParquet(w io.Writer, batches ...*Batch) error {
-	return writeParquet(w, batches, math.MaxInt, nil)
-}
-
-// writeParquet ends each column's page at every multiple of pageRows, which valuesPerWrite divides.
-func writeParquet(w io.Writer, batches []*Batch, pageRows int, options []parquet.WriterOption) error {
-	options = append(options, parquet.Compression(&fastSnappy{}), parquet.DataPageStatistics(false))
+	options := []parquet.WriterOption{parquet.Compression(&fastSnappy{}), parquet.DataPageStatistics(false)}
 	var schema orderedGroup
 	for _, c := range batches[0].Columns {
 		schema.add(c.Name, c.node())
@@ -36,7 +31,7 @@ func writeParquet(w io.Writer, batches []*Batch, pageRows int, options []parquet
 	for _, b := range batches {
 		for i, out := range writer.ColumnWriters() {
 			isInts := batches[0].Columns[i].Ints != nil
-			if err := writeColumn(out, b.Columns[i], isInts, b.Rows, pageRows, values); err != nil {
+			if err := writeColumn(out, b.Columns[i], isInts, b.Rows, values); err != nil {
 				return err
 			}
 		}
@@ -70,10 +65,18 @@ func (c Column) node() parquet.Node {
 	return parquet.Encoded(UnboundedText(), &parquet.DeltaLengthByteArray)
 }
 
-// writeColumn writes a column of so many rows, through a buffer of values.
-func writeColumn(out *parquet.ColumnWriter, c Column, isInts bool, rows, pageRows int, buffer []parquet.Value) error {
+// checkSize fails if a column of so many rows has more text than its offsets can tell.
+func (c Column) checkSize(rows int) error {
 	if c.Text != nil && uint64(len(c.Text.Data)) > math.MaxUint32 {
 		return fmt.Errorf("%d rows hold more than 4 GiB of %s, which is more than can be stored together", rows, c.Name)
+	}
+	return nil
+}
+
+// writeColumn writes a column of so many rows, through a buffer of values.
+func writeColumn(out *parquet.ColumnWriter, c Column, isInts bool, rows int, buffer []parquet.Value) error {
+	if err := c.checkSize(rows); err != nil {
+		return err
 	}
 	for first := 0; first < rows; first += len(buffer) {
 		values := buffer[:min(len(buffer), rows-first)]
@@ -82,11 +85,7 @@ func writeColumn(out *parquet.ColumnWriter, c Column, isInts bool, rows, pageRow
 		} else {
 			c.Text.toValues(first, values)
 		}
-		_, err := out.WriteRowValues(values)
-		if err == nil && (first+len(values))%pageRows == 0 {
-			err = out.Flush()
-		}
-		if err != nil {
+		if _, err := out.WriteRowValues(values); err != nil {
 			return err
 		}
 	}

@@ -2,15 +2,15 @@ package column
 
 import "encoding/binary"
 
-// window is how many bytes are copied or compared at once. Most values are shorter, and handling a fixed
+// shortWindow is how many bytes are copied or compared at once. Most values are shorter, and handling a fixed
 // number of bytes is quicker than a loop whose length the processor cannot predict.
-const window = 16
+const shortWindow = 16
 
 // Short is a value of up to 15 bytes, padded with zeros and followed by its length.
 type Short struct{ Head, Tail uint64 }
 
 // shortMasks[n] keeps the first n bytes of a window, and clears the rest.
-var shortMasks = func() (masks [window]Short) {
+var shortMasks = func() (masks [shortWindow]Short) {
 	for n := range masks {
 		masks[n] = Short{1<<(8*n) - 1, 1<<(8*max(0, n-8)) - 1}
 	}
@@ -21,10 +21,10 @@ var shortMasks = func() (masks [window]Short) {
 func (t *Text) Short(row int) (Short, bool) {
 	from := t.Offsets[row]
 	length := t.Offsets[row+1] - from
-	if length >= window || int(from)+window > len(t.Data) {
+	if length >= shortWindow || int(from)+shortWindow > len(t.Data) {
 		return Short{}, false
 	}
-	bytes := (*[window]byte)(t.Data[from:])
+	bytes := (*[shortWindow]byte)(t.Data[from:])
 	mask := &shortMasks[length]
 	head := binary.LittleEndian.Uint64(bytes[:8]) & mask.Head
 	tail := binary.LittleEndian.Uint64(bytes[8:]) & mask.Tail
@@ -34,8 +34,8 @@ func (t *Text) Short(row int) (Short, bool) {
 
 // AppendBytes adds source[from:to] as a value, to a column from NewText.
 func (t *Text) AppendBytes(source []byte, from, to int) {
-	if end := len(t.Data); to-from <= window && from+window <= len(source) && end+window <= cap(t.Data) {
-		*(*[window]byte)(t.Data[end : end+window]) = *(*[window]byte)(source[from:])
+	if end := len(t.Data); to-from <= shortWindow && from+shortWindow <= len(source) && end+shortWindow <= cap(t.Data) {
+		*(*[shortWindow]byte)(t.Data[end : end+shortWindow]) = *(*[shortWindow]byte)(source[from:])
 		t.Data = t.Data[:end+to-from]
 	} else {
 		t.Data = append(t.Data, source[from:to]...)

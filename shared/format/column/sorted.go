@@ -2,161 +2,228 @@ package column
 
 import (
 	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"sync/atomic"
-	"unicode/utf8"
-
-	"github.com/parquet-go/parquet-go"
 )
 
-// pageRows is how many rows WriteSorted puts in a page. Fewer would make one row
-// quicker to read, and whole files larger and slower.
-const pageRows = 2048
+// wholeFileBytes is the size up to which one read of a file is quicker than several of its parts.
+const wholeFileBytes = 64 << 10
 
-// What WriteSorted notes in a file's metadata, which other readers ignore.
-const (
-	// pageRowsNote gives a number, at each multiple of which every column starts a page.
-	pageRowsNote = "tributary.page_rows"
-	// uniformNote, followed by a text column's name, gives the value of all its rows.
-	uniformNote = "tributary.uniform."
-	// longestUniform keeps the footer small.
-	longestUniform = 64
-)
-
-// WriteSorted is WriteParquet for a batch whose first column holds rising integers.
-// It writes small pages, so that ReadKeys can decode little more than it is asked for.
-func WriteSorted(w io.Writer, b *Batch) error {
-	if b.Rows <= pageRows {
-		return WriteParquet(w, b)
-	}
-	notes := []parquet.WriterOption{parquet.KeyValueMetadata(pageRowsNote, strconv.Itoa(pageRows))}
-	for _, c := range b.Columns {
-		if c.Text.uniform() {
-			notes = append(notes, parquet.KeyValueMetadata(uniformNote+c.Name, c.Text.At(0)))
-		}
-	}
-	return writeParquet(w, []*Batch{b}, pageRows, notes)
+// Sorted is an open Parquet file whose first column holds rising integers, the keys. If WriteSorted wrote
+// it, a read decodes little more than the rows that it wants. It is safe for concurrent use.
+type Sorted struct {
+	directory
+	source io.ReaderAt
+	// tail is the end of the file, or all of it.
+	tail window
+	// other reads a file that has no directory, as those of earlier versions do not.
+	other *Parquet
+	// kept has, for a file from OpenKept, each column's decoded pages followed by its dictionary.
+	kept      [][]atomic.Pointer[Column]
+	keptBytes atomic.Int64
 }
 
-// uniform reports whether all rows have one short value.
-func (t *Text) uniform() bool {
-	if t.Len() == 0 {
-		return false
-	}
-	first := t.At(0)
-	if len(first) > longestUniform || t.Bytes() != t.Len()*len(first) || !utf8.ValidString(first) {
-		return false
-	}
-	for row, offset := range t.Offsets {
-		if offset != t.Offsets[0]+uint32(row*len(first)) {
-			return false
-		}
-	}
-	data := t.Data[t.Offsets[0]:t.Offsets[t.Len()]]
-	return bytes.Equal(data[len(first):], data[:len(data)-len(first)])
+// run is the rows from one up to, but not including, another.
+type run struct{ from, to int }
+
+func (r run) len() int { return r.to - r.from }
+
+// window is some of a file's bytes.
+type window struct {
+	from int64
+	data []byte
 }
 
-// readUniform returns so many rows of a column, if the footer shows that they all have one value.
-func (p *Parquet) readUniform(group, i, rows int) (Column, bool) {
-	if p.pageRows == 0 {
-		return Column{}, false
+func (w *window) holds(e extent) bool { return e.from >= w.from && e.to <= w.from+int64(len(w.data)) }
+
+func (w *window) bytes(e extent) []byte { return w.data[e.from-w.from : e.to-w.from] }
+
+// fill reads other bytes into the window's memory.
+func (w *window) fill(source io.ReaderAt, from, to int64) error {
+	w.from = from
+	w.data = slices.Grow(w.data[:0], int(to-from))[:to-from]
+	n, err := source.ReadAt(w.data, from)
+	if n == len(w.data) {
+		return nil
 	}
-	chunk, _ := p.file.RowGroups()[group].ColumnChunks()[i].(*parquet.FileColumnChunk)
-	if chunk.Type().Kind() == parquet.Int64 {
-		low, high, known := chunk.Bounds()
-		if !known || low.Int64() != high.Int64() {
-			return Column{}, false
-		}
-		return Column{Ints: slices.Repeat(Ints{low.Int64()}, rows)}, true
-	}
-	value, ok := p.file.Lookup(uniformNote + p.names[i])
-	if !ok {
-		return Column{}, false
-	}
-	text := &Text{Data: bytes.Repeat([]byte(value), rows), Offsets: make([]uint32, rows+1)}
-	for row := range text.Offsets {
-		text.Offsets[row] = uint32(row * len(value))
-	}
-	return Column{Text: text, Binary: chunk.Type().LogicalType() == nil}, true
+	w.data = w.data[:0]
+	return err
 }
 
-// ReadKeys returns the rows whose first column has one of some sorted keys, or all rows if those are nil. The file
-// has one row group, and that column rises. If WriteSorted wrote it, only the pages with those rows are decoded.
-func (p *Parquet) ReadKeys(keys []int64, want func(name string) bool) (*Batch, error) {
-	if keys == nil {
-		return p.Read(0, want)
+// OpenSorted reads a file's directory.
+func OpenSorted(source io.ReaderAt, size int64) (*Sorted, error) {
+	s := &Sorted{source: source}
+	from := size - footerGuess
+	if size <= wholeFileBytes {
+		from = 0
 	}
-	pages, err := p.pagesWith(keys)
+	if err := s.tail.fill(source, from, size); err != nil {
+		return nil, err
+	}
+	return s, s.open(size)
+}
+
+// OpenKept opens a file in memory, which the caller has found sound, and keeps every page that it decodes.
+func OpenKept(file []byte) (*Sorted, error) {
+	s := &Sorted{source: bytes.NewReader(file), tail: window{data: file}}
+	if err := s.open(int64(len(file))); err != nil {
+		return nil, err
+	}
+	if s.other != nil {
+		return keepRewritten(s.other)
+	}
+	s.kept = make([][]atomic.Pointer[Column], len(s.columns))
+	for i := range s.kept {
+		s.kept[i] = make([]atomic.Pointer[Column], len(s.keys)+1)
+	}
+	// A column's description, and a page's extent and pointer, take about this much.
+	const columnBytes, pageBytes = 160, 32
+	s.keptBytes.Store(int64(cap(file) + len(s.columns)*(columnBytes+pageBytes*len(s.keys))))
+	return s, nil
+}
+
+func keepRewritten(p *Parquet) (*Sorted, error) {
+	batch, err := p.ReadAll(nil)
 	if err != nil {
 		return nil, err
 	}
-	var runs []Run
-	for _, page := range pages {
-		stored, err := p.keysIn(page)
-		if err != nil {
-			return nil, err
-		}
-		runs = appendRuns(runs, stored, page.From, keys)
+	var file bytes.Buffer
+	if err := WriteSorted(&file, batch); err != nil {
+		return nil, err
 	}
-	if len(runs) == 0 {
+	return OpenKept(bytes.Clone(file.Bytes()))
+}
+
+// Memory returns roughly how many bytes a file from OpenKept occupies now.
+func (s *Sorted) Memory() int64 { return s.keptBytes.Load() }
+
+// Rows returns the number of rows in the file.
+func (s *Sorted) Rows() int { return s.rows }
+
+var errNoDirectory = errors.New("the file has no directory")
+
+func (s *Sorted) open(size int64) error {
+	encoded, err := s.findDirectory(size)
+	if err == nil {
+		s.directory = parseDirectory(encoded)
+	}
+	if !errors.Is(err, errNoDirectory) {
+		return err
+	}
+	s.other, err = OpenParquet(s.source, size)
+	if err == nil {
+		s.rows = int(s.other.Rows())
+	}
+	return err
+}
+
+func (s *Sorted) findDirectory(size int64) ([]byte, error) {
+	// before returns the bytes that end at an offset.
+	before := func(end, length int64) ([]byte, error) {
+		wanted := extent{from: end - length, to: end}
+		if wanted.from < 0 {
+			return nil, errNoDirectory
+		}
+		if !s.tail.holds(wanted) {
+			if err := s.tail.fill(s.source, wanted.from, size); err != nil {
+				return nil, err
+			}
+		}
+		return s.tail.bytes(wanted), nil
+	}
+	const fileEnd = int64(4 + len(parquetMark))
+	last, err := before(size, fileEnd)
+	if err != nil {
+		return nil, err
+	}
+	footerAt := size - fileEnd - int64(binary.LittleEndian.Uint32(last))
+	last, err = before(footerAt, int64(directoryEnd))
+	if err != nil {
+		return nil, err
+	}
+	if !bytes.HasSuffix(last, []byte(directoryMark)) {
+		return nil, errNoDirectory
+	}
+	checksum := binary.LittleEndian.Uint32(last[4:])
+	encoded, err := before(footerAt-int64(directoryEnd), int64(binary.LittleEndian.Uint32(last)))
+	if err == nil && checksumOf(encoded) != checksum {
+		return nil, errDamaged
+	}
+	return encoded, err
+}
+
+// ReadKeys returns the rows that have one of some sorted keys, or all rows if those are nil. It reads the columns
+// that want accepts, or all of them if it is nil.
+func (s *Sorted) ReadKeys(keys []int64, want func(name string) bool) (*Batch, error) {
+	if want == nil {
+		want = func(string) bool { return true }
+	}
+	if s.other != nil {
+		return s.readOther(keys, want)
+	}
+	r := s.newReader()
+	defer r.release()
+	found, err := r.choose(keys)
+	if err != nil {
+		return nil, fmt.Errorf("column %s: %w", s.columns[0].name, err)
+	}
+	batch := &Batch{Rows: r.rows}
+	if keys != nil && r.rows == 0 {
+		return batch, nil
+	}
+	batch.Columns = make([]Column, 0, len(s.columns))
+	for i := range s.columns {
+		name := s.columns[i].name
+		if !want(name) {
+			continue
+		}
+		if i == 0 && keys != nil {
+			batch.AddInts(name, found)
+			continue
+		}
+		c, err := r.read(i)
+		if err != nil {
+			return nil, fmt.Errorf("column %s: %w", name, err)
+		}
+		batch.Columns = append(batch.Columns, c)
+	}
+	return batch, nil
+}
+
+func (s *Sorted) readOther(keys []int64, want func(name string) bool) (*Batch, error) {
+	if keys == nil {
+		return s.other.ReadAll(want)
+	}
+	first, err := s.other.ReadAll(func(name string) bool { return name == s.other.names[0] })
+	if err != nil {
+		return nil, err
+	}
+	var rows []int32
+	for _, r := range appendRuns(nil, first.Columns[0].Ints, 0, keys) {
+		for row := r.from; row < r.to; row++ {
+			rows = append(rows, int32(row))
+		}
+	}
+	if len(rows) == 0 {
 		return &Batch{}, nil
 	}
-	return p.readRuns(0, want, runs)
-}
-
-// pagesWith returns the rows of each page that could have one of the keys.
-func (p *Parquet) pagesWith(keys []int64) ([]Run, error) {
-	if len(keys) == 0 {
-		return nil, nil
-	}
-	if p.pageRows == 0 {
-		return []Run{p.page(0)}, nil
-	}
-	bounds, err := p.file.RowGroups()[0].ColumnChunks()[0].ColumnIndex()
+	batch, err := s.other.ReadAll(want)
 	if err != nil {
 		return nil, err
 	}
-	var pages []Run
-	for number := range bounds.NumPages() {
-		at, _ := slices.BinarySearch(keys, bounds.MinValue(number).Int64())
-		if at < len(keys) && keys[at] <= bounds.MaxValue(number).Int64() {
-			pages = append(pages, p.page(number))
-		}
-	}
-	return pages, nil
-}
-
-// pageSize is pageRows, or for a file without it all the rows.
-func (p *Parquet) pageSize() int {
-	if p.pageRows == 0 {
-		return max(1, int(p.Rows()))
-	}
-	return p.pageRows
-}
-
-func (p *Parquet) page(number int) Run {
-	return Run{From: number * p.pageSize(), To: min(int(p.Rows()), (number+1)*p.pageSize())}
-}
-
-func (p *Parquet) keysIn(page Run) (Ints, error) {
-	if p.kept != nil {
-		c, err := p.keptPage(0, page.From/p.pageSize())
-		return c.Ints, err
-	}
-	c, err := p.decode(0, 0, []Run{page}, page.To-page.From)
-	return c.Ints, err
+	return batch.Take(rows), nil
 }
 
 // appendRuns adds the rows that have one of the keys, given the stored keys from some row on. Both are sorted.
-func appendRuns(runs []Run, stored Ints, first int, keys []int64) []Run {
-	if len(stored) == 0 {
-		return runs
-	}
-	from, _ := slices.BinarySearch(keys, stored[0])
+// It joins none of them to the runs that were there.
+func appendRuns(runs []run, stored Ints, first int, keys []int64) []run {
+	earlier := len(runs)
 	row := 0
-	for _, key := range keys[from:] {
+	for _, key := range keys {
 		if row < len(stored) && stored[row] < key {
 			skipped, _ := slices.BinarySearch(stored[row:], key)
 			row += skipped
@@ -165,56 +232,12 @@ func appendRuns(runs []Run, stored Ints, first int, keys []int64) []Run {
 			break
 		}
 		for ; row < len(stored) && stored[row] == key; row++ {
-			if last := len(runs) - 1; last >= 0 && runs[last].To == first+row {
-				runs[last].To++
+			if last := len(runs) - 1; last >= earlier && runs[last].to == first+row {
+				runs[last].to++
 			} else {
-				runs = append(runs, Run{From: first + row, To: first + row + 1})
+				runs = append(runs, run{from: first + row, to: first + row + 1})
 			}
 		}
 	}
 	return runs
-}
-
-// OpenKept opens a file in memory, which has one row group, and keeps every page that it decodes.
-func OpenKept(file []byte) (*Parquet, error) {
-	p, err := OpenParquet(bytes.NewReader(file), int64(len(file)))
-	if err != nil {
-		return nil, err
-	}
-	p.kept = make([][]atomic.Pointer[Column], len(p.names))
-	for i := range p.kept {
-		p.kept[i] = make([]atomic.Pointer[Column], int(p.Rows())/p.pageSize()+1)
-	}
-	// The library's description of a column takes about this much.
-	const columnBytes = 2 << 10
-	p.keptBytes.Store(int64(len(file) + footerGuess + columnBytes*len(p.names)))
-	return p, nil
-}
-
-// Memory returns roughly how many bytes a file from OpenKept occupies now.
-func (p *Parquet) Memory() int64 { return p.keptBytes.Load() }
-
-func (p *Parquet) keptPage(i, number int) (Column, error) {
-	if c := p.kept[i][number].Load(); c != nil {
-		return *c, nil
-	}
-	page := p.page(number)
-	c, err := p.decode(0, i, []Run{page}, page.To-page.From)
-	if err == nil && p.kept[i][number].CompareAndSwap(nil, &c) {
-		p.keptBytes.Add(int64(c.size()))
-	}
-	return c, err
-}
-
-// readKept is decode, from kept pages.
-func (p *Parquet) readKept(i int, runs []Run, rows int) (Column, error) {
-	c, err := p.newColumn(0, i, rows)
-	for number := 0; len(runs) > 0 && err == nil; number++ {
-		number = max(number, runs[0].From/p.pageSize())
-		var values Column
-		if values, err = p.keptPage(i, number); err == nil {
-			runs = c.appendRows(values, p.page(number), runs)
-		}
-	}
-	return c, err
 }

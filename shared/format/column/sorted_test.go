@@ -3,6 +3,8 @@ package column_test
 import (
 	"bytes"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -40,9 +42,9 @@ func TestReadKeysGivesTheirRows(t *testing.T) {
 	if err := column.WriteParquet(&plain, batch); err != nil {
 		t.Fatal(err)
 	}
-	var files []*column.Parquet
+	var files []*column.Sorted
 	for _, data := range [][]byte{paged.Bytes(), plain.Bytes()} {
-		opened, err := column.OpenParquet(bytes.NewReader(data), int64(len(data)))
+		opened, err := column.OpenSorted(bytes.NewReader(data), int64(len(data)))
 		kept, keptErr := column.OpenKept(data)
 		if err != nil || keptErr != nil {
 			t.Fatal(err, keptErr)
@@ -91,5 +93,97 @@ func TestOneKeyDecodesOnePage(t *testing.T) {
 	}
 	if decoded := file.Memory() - before; decoded == 0 || decoded > int64(batch.Size()/10) {
 		t.Fatalf("decoded %d of %d bytes", decoded, batch.Size())
+	}
+}
+
+// drawSorted returns a batch whose columns suit each of the encodings, by turns.
+func drawSorted(t *rapid.T) *column.Batch {
+	rows := rapid.SampledFrom([]int{1, 2, 7, 8, 9, 130, 2047, 2048, 2049, 5000}).Draw(t, "rows")
+	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	rowsPerKey := rapid.SampledFrom([]int{1, 3, 3000}).Draw(t, "rows per key")
+	keys := make(column.Ints, rows)
+	for row := range keys {
+		keys[row] = int64(row / rowsPerKey * 2)
+	}
+	batch := &column.Batch{Rows: rows}
+	batch.AddInts("key", keys)
+	batch.AddText("blank", nil)
+	for _, distinct := range []int64{1, 2, 5, 300, math.MaxInt64} {
+		// Whole pages may be blank, or have no blank.
+		blankUntil := random.IntN(rows + 1)
+		blanks := random.IntN(2)
+		ints := make(column.Ints, rows)
+		text := &column.Text{}
+		for row := range ints {
+			if distinct == 1 || row >= blankUntil && random.IntN(4) >= blanks {
+				ints[row] = math.MinInt64 + random.Int64N(distinct)*2
+				text.Append(fmt.Sprint("é", ints[row]))
+			} else {
+				text.Append("")
+			}
+		}
+		batch.AddInts(fmt.Sprint("ints", distinct), ints)
+		batch.AddText(fmt.Sprint("text", distinct), text)
+		batch.Columns[len(batch.Columns)-1].Binary = blanks > 0
+	}
+	return batch
+}
+
+func sameBatch(got, want *column.Batch) bool {
+	return got.Rows == want.Rows && slices.EqualFunc(got.Columns, want.Columns, func(a, b column.Column) bool {
+		return a.Name == b.Name && a.Binary == b.Binary && slices.Equal(a.Ints, b.Ints) &&
+			slices.Equal(values(a.Text, got.Rows), values(b.Text, got.Rows))
+	})
+}
+
+func TestASortedFileIsReadAlikeByTheLibraryAndByItsDirectory(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		batch := drawSorted(t)
+		var data bytes.Buffer
+		if err := column.WriteSorted(&data, batch); err != nil {
+			t.Fatal(err)
+		}
+		library, err := column.OpenParquet(bytes.NewReader(data.Bytes()), int64(data.Len()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := library.ReadAll(nil); err != nil || !sameBatch(got, batch) {
+			t.Fatalf("the library read other rows, or failed: %v", err)
+		}
+		file, err := column.OpenSorted(bytes.NewReader(data.Bytes()), int64(data.Len()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, keys := range [][]int64{nil, batch.Ints("key")} {
+			if got, err := file.ReadKeys(keys, nil); err != nil || !sameBatch(got, batch) {
+				t.Fatalf("read other rows, or failed: %v", err)
+			}
+		}
+	})
+}
+
+func TestADamagedSortedFileIsNeverMisread(t *testing.T) {
+	batch := sorted(40)
+	var data bytes.Buffer
+	if err := column.WriteSorted(&data, batch); err != nil {
+		t.Fatal(err)
+	}
+	refused := 0
+	for at := range data.Len() {
+		damaged := bytes.Clone(data.Bytes())
+		damaged[at] ^= 1
+		var got *column.Batch
+		file, err := column.OpenSorted(bytes.NewReader(damaged), int64(len(damaged)))
+		if err == nil {
+			got, err = file.ReadKeys(nil, nil)
+		}
+		if err != nil {
+			refused++
+		} else if !sameBatch(got, batch) {
+			t.Fatalf("a change to byte %d gave other rows", at)
+		}
+	}
+	if refused < data.Len()/2 {
+		t.Errorf("only %d of %d changes were noticed", refused, data.Len())
 	}
 }

@@ -27,13 +27,24 @@ func Load(ctx context.Context, store files.Store, key string, want func(name str
 
 // Use opens a stored Parquet file for the length of a call.
 func Use(ctx context.Context, store files.Store, key string, use func(*Parquet) error) error {
+	return useAs(ctx, store, key, OpenParquet, use)
+}
+
+// UseSorted is Use for a sorted file.
+func UseSorted(ctx context.Context, store files.Store, key string, use func(*Sorted) error) error {
+	return useAs(ctx, store, key, OpenSorted, use)
+}
+
+func useAs[T any](
+	ctx context.Context, store files.Store, key string, open func(io.ReaderAt, int64) (T, error), use func(T) error,
+) error {
 	f, err := store.Open(ctx, key)
 	if err != nil {
 		return err
 	}
-	p, err := OpenParquet(f, f.Info().Size)
+	opened, err := open(f, f.Info().Size)
 	if err == nil {
-		err = use(p)
+		err = use(opened)
 	}
 	if err != nil {
 		err = fmt.Errorf("reading %s: %w", key, err)

@@ -94,7 +94,11 @@ func (s *Snapshot) storesChild(ctx context.Context, r Range, child int64) (bool,
 			if object == r.Object {
 				continue
 			}
-			batch, err := column.Load(ctx, s.store.Data, file.Key, func(name string) bool { return name == vidColumn })
+			var batch *column.Batch
+			err := s.store.useTable(ctx, file, false, func(sorted *column.Sorted) (err error) {
+				batch, err = sorted.ReadKeys(nil, func(name string) bool { return name == vidColumn })
+				return err
+			})
 			if err != nil || slices.Contains(batch.Ints(vidColumn), child) {
 				return true, err
 			}

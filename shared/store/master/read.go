@@ -105,7 +105,7 @@ func (s *Snapshot) readPart(ctx context.Context, entity string, part Part, selec
 		}
 		if file, ok := part.Files[table.Object.Name]; ok {
 			reads = append(reads, func(ctx context.Context) error {
-				return s.store.useTable(ctx, file, selection.few(), func(p *column.Parquet) error {
+				return s.store.useTable(ctx, file, selection.few(), func(p *column.Sorted) error {
 					batch, err := p.ReadKeys(selection.VIDs, want)
 					if err == nil {
 						table.fill(batch)
@@ -119,11 +119,11 @@ func (s *Snapshot) readPart(ctx context.Context, entity string, part Part, selec
 }
 
 // useTable opens a part's file for the length of a call, from the cache if it should be kept there.
-func (s Store) useTable(ctx context.Context, file File, keep bool, use func(*column.Parquet) error) error {
+func (s Store) useTable(ctx context.Context, file File, keep bool, use func(*column.Sorted) error) error {
 	if s.Cache == nil || !keep {
-		return column.Use(ctx, s.Data, file.Key, use)
+		return column.UseSorted(ctx, s.Data, file.Key, use)
 	}
-	p, err := cached(s.Cache, file.Key, func() (*column.Parquet, error) {
+	p, err := cached(s.Cache, file.Key, func() (*column.Sorted, error) {
 		data, err := s.ReadFile(ctx, file)
 		if err != nil {
 			return nil, err

@@ -65,7 +65,9 @@ func Load(ctx context.Context, store files.Store, keys []string) (*Ledger, error
 func LoadSome(ctx context.Context, store files.Store, keys []string, owners []int64) (*Ledger, error) {
 	l := &Ledger{keys: keys, layers: make([]layer, len(keys))}
 	for i, key := range keys {
-		err := column.Use(ctx, store, key, func(file *column.Parquet) error { return l.layers[i].read(file, owners) })
+		err := column.UseSorted(ctx, store, key, func(file *column.Sorted) error {
+			return l.layers[i].read(file, owners)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -73,14 +75,14 @@ func LoadSome(ctx context.Context, store files.Store, keys []string, owners []in
 	return l, nil
 }
 
-func (y *layer) read(file *column.Parquet, owners []int64) error {
+func (y *layer) read(file *column.Sorted, owners []int64) error {
 	b, err := file.ReadKeys(owners, nil)
 	if err != nil {
 		return err
 	}
 	*y = layer{
 		owner: b.Ints("owner"), child: b.Ints("child"), object: b.Text("object"),
-		fingerprint: b.Ints("fingerprint"), job: b.Ints("job"), stored: int(file.Rows()),
+		fingerprint: b.Ints("fingerprint"), job: b.Ints("job"), stored: file.Rows(),
 	}
 	return nil
 }
