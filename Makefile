@@ -7,6 +7,14 @@ LINT_VERSION := 2.12.2
 LINT_HOME := $(TOOLS)/golangci-lint-$(LINT_VERSION)
 LINT := $(LINT_HOME)/bin/golangci-lint
 
+# The console's pages are checked by tools that run on Node.js. Building the command needs none of them.
+NODE_VERSION := 24.16.0
+WEB := shared/app/console/web
+WEB_TOOLS := $(WEB)tools
+WEB_HOME := $(TOOLS)/web-tools-$(NODE_VERSION)-$(firstword $(shell cksum $(WEB_TOOLS)/package-lock.json))
+WITH_NODE := PATH="$(WEB_HOME)/node/bin:$(WEB_HOME)/node_modules/.bin:$$PATH" NODE_PATH="$(WEB_HOME)/node_modules"
+PRETTIER := $(WITH_NODE) prettier --print-width 120 --single-quote --object-wrap collapse --log-level warn $(WEB) $(WEB_TOOLS)
+
 POSTGRES = $(lastword $(shell ls /usr/lib/postgresql/*/bin/postgres $(TOOLS)/postgresql/bin/postgres 2>/dev/null))
 
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo unreleased)
@@ -16,7 +24,7 @@ ARCHIVE = tributary-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:9 \
 	AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing AWS_REGION=us-east-1
 
-.PHONY: build demo bench test test-race test-faults quality fuzz test-browser test-postgres install-postgres test-aws synth deploy localstack lint dist clean help
+.PHONY: build demo bench test test-race test-faults quality fuzz test-browser test-postgres install-postgres test-aws synth deploy localstack lint lint-web format-web web-tools dist clean help
 
 build: ## Build bin/tributary
 	go build -o bin/tributary ./cmd/tributary
@@ -46,8 +54,8 @@ fuzz: ## Fuzz each parser for FUZZTIME; what it finds stays in testdata/ as a te
 		$(OFFLINE) go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$name$$" -fuzzminimizetime 20x -fuzztime $(or $(FUZZTIME),20s) || exit; \
 	done
 
-test-browser: ## Walk the console's pages in Chromium or Chrome, which must be installed
-	$(OFFLINE) go test -tags browser ./shared/app/console
+test-browser: web-tools ## Walk the console's pages in Chromium or Chrome, which must be installed
+	$(OFFLINE) go test -tags browser -timeout 30m ./shared/app/console $(ARGS)
 
 test-postgres: install-postgres ## Apply packages with examples/warehouse, on a PostgreSQL server of the test's own
 	$(OFFLINE) POSTGRES_BIN="$(dir $(POSTGRES))" go test -tags postgres -count 1 -run PostgreSQL ./examples
@@ -78,7 +86,7 @@ localstack: ## Rehearse the hub folder HUB on this machine, until Ctrl-C
 
 # The linter caches findings by content, with the absolute paths of the clone that made them.
 # A shared cache would make it look for //nolint comments in another clone, or in none.
-lint: $(LINT) ## Check formatting, style and the import rules
+lint: $(LINT) lint-web ## Check formatting, style and the import rules
 	GOLANGCI_LINT_CACHE="$(CURDIR)/build/lint-cache" $(LINT) run $(PKG)
 
 $(LINT):
@@ -87,6 +95,30 @@ $(LINT):
 	else \
 		GOBIN=$(LINT_HOME)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); \
 	fi
+
+lint-web: web-tools ## Check the layout and style of the console's pages, and their types against the API's
+	$(PRETTIER) --check
+	$(WITH_NODE) openapi-typescript docs/openapi.json --default-non-nullable=false -o build/openapi.d.ts
+	$(WITH_NODE) tsc -p $(WEB_TOOLS)
+	$(WITH_NODE) eslint -c $(WEB_TOOLS)/eslint.config.cjs --max-warnings 0 $(WEB)
+
+format-web: web-tools ## Lay out the console's scripts and styles
+	$(PRETTIER) --write
+
+# The browser tests find axe through this link.
+web-tools: $(WEB_HOME)/installed
+	mkdir -p build
+	ln -sfn $(WEB_HOME)/node_modules build/node_modules
+
+# Without micromamba, this takes the Node.js on the PATH, which must be version 22.18 or later.
+$(WEB_HOME)/installed:
+	mkdir -p $(WEB_HOME)
+	if command -v micromamba >/dev/null; then \
+		micromamba create -q -y -p $(WEB_HOME)/node -c conda-forge nodejs=$(NODE_VERSION); \
+	fi
+	cp $(WEB_TOOLS)/package.json $(WEB_TOOLS)/package-lock.json $(WEB_HOME)
+	cd $(WEB_HOME) && $(WITH_NODE) npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
 
 dist: ## Pack the command and its docs into dist/, for this platform
 	rm -rf dist/$(ARCHIVE)

@@ -107,6 +107,14 @@ func TestOtherSitesAreRefused(t *testing.T) {
 	}
 }
 
+func TestARequestMeantForAnotherHubIsRefused(t *testing.T) {
+	s := newSite(t, hubYAML)
+	var hub struct{ Identity string }
+	s.decode(s.call("GET /api/hub", "", http.StatusOK), &hub)
+	s.call("GET /api/jobs", "", http.StatusOK, header("Tributary-Hub", hub.Identity))
+	s.call("GET /api/jobs", "", http.StatusMisdirectedRequest, header("Tributary-Hub", "another"))
+}
+
 func TestStartPollAndListJobs(t *testing.T) {
 	s := newSite(t, hubYAML)
 	s.Put("inbound/crm/people.csv", "id,last_name__v\n1,Okafor\n")

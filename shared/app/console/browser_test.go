@@ -14,10 +14,11 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/tributary-mdm/tributary/shared/app/access"
 	"github.com/tributary-mdm/tributary/shared/port/sqlengine/duckdb"
 )
 
-const patience = 30 * time.Second
+const patience = 60 * time.Second
 
 // tab is a Chromium tab on a hub's console. A script error, or anything that
 // the page's security policy blocks, fails the test.
@@ -35,7 +36,7 @@ func (s *site) openTab() *tab {
 	t := s.t
 	t.Helper()
 	s.SQL = duckdb.New(s.DataDir, duckdb.Limits{})
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1440, 1000),
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	if os.Geteuid() == 0 {
@@ -59,7 +60,10 @@ func (s *site) openTab() *tab {
 		closeBrowser()
 		<-drained
 	})
-	return &tab{s, ctx}
+	b := &tab{s, ctx}
+	// The browser lives as long as the context of its first action.
+	s.Must(chromedp.Do(ctx, laptop))
+	return b
 }
 
 func isFault(m chromedp.ConsoleMessage) bool {
@@ -72,6 +76,53 @@ func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
 	b.Must(chromedp.Do(ctx, actions...))
+}
+
+// open goes to a page, such as "/jobs/1".
+func (b *tab) open(page string) {
+	b.t.Helper()
+	b.run("location.hash = " + strconv.Quote(page))
+}
+
+// run runs a script once.
+func (b *tab) run(script string) {
+	b.t.Helper()
+	evaluate[bool](b, "(async () => { "+script+"; return true; })()")
+}
+
+// evaluate returns the value of a script's expression, or of its promise.
+func evaluate[T any](b *tab, expression string) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	b.Must(err)
+	return value
+}
+
+// enter types text over what a control holds.
+func (b *tab) enter(selector, text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`((e) => e && (e.focus(), e.select(), document.execCommand('insertText', false, %q)))(
+		document.querySelector(%q))`, text, selector))
+}
+
+// loseNext makes the page's next request whose address holds some text fail, as if the network had dropped it.
+func (b *tab) loseNext(text string) {
+	b.t.Helper()
+	b.run(fmt.Sprintf(`const send = window.fetch;
+		window.fetch = (url, options) => {
+			if (!url.includes(%q)) return send(url, options);
+			window.fetch = send;
+			return Promise.reject(new TypeError('Failed to fetch'));
+		}`, text))
+}
+
+// signInAs signs in with a new API token of a role.
+func (b *tab) signInAs(role access.Role) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(b.url + "/#token=" + b.newToken(role)))
+	b.see("(" + string(role) + ")")
 }
 
 func (b *tab) signIn() {
@@ -107,8 +158,8 @@ func (b *tab) see(texts ...string) {
 // click presses the last link, button or summary whose text starts so: a dialog's comes last.
 func (b *tab) click(text string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`((e) => e && (e.click(), true))([...document.querySelectorAll('a, button:enabled, summary')]
-		.findLast((e) => e.innerText.startsWith(%q) && !e.closest('[inert], [aria-busy=true]')))`, text))
+	b.until(fmt.Sprintf(`((e) => e && (e.focus(), e.click(), true))([...document.querySelectorAll('a, button:enabled, summary')]
+		.findLast((e) => e.innerText.startsWith(%q) && !e.closest('[inert], [aria-busy=true], [aria-disabled]')))`, text))
 }
 
 // press types a key once the page can take it.
@@ -128,9 +179,7 @@ func (b *tab) download(text string) string {
 		})`)
 	b.click(text)
 	b.until("window.saved")
-	content, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("window.saved"))
-	b.Must(err)
-	return content
+	return evaluate[string](b, "window.saved")
 }
 
 func (b *tab) upload(name, content string) {

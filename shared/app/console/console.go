@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -20,7 +21,10 @@ import (
 //go:embed web
 var embedded embed.FS
 
-const apiRoot = "/api"
+const (
+	apiRoot      = "/api"
+	schemaPrefix = "#/components/schemas/"
+)
 
 // Server is one hub's console.
 type Server struct {
@@ -48,10 +52,11 @@ func (s *Server) Handler() http.Handler {
 	s.addRecords(api)
 	s.addSuspects(api)
 	s.addSQL(api)
+	describeQuotedNumbers(api.OpenAPI().Components.Schemas)
 
 	pages, _ := fs.Sub(embedded, "web") // The name is valid.
 	site := http.NewServeMux()
-	site.Handle(apiRoot+"/", s.identify(endpoints))
+	site.Handle(apiRoot+"/", s.requireSameHub(s.identify(endpoints)))
 	site.Handle("/", http.FileServerFS(pages))
 	s.addSignIn(site, api)
 	return s.guard(site)
@@ -75,7 +80,7 @@ func description() huma.Config {
 	config.DocsPath = ""
 	config.SchemasPath = ""
 	config.CreateHooks = nil
-	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	config.Components.Schemas = huma.NewMapRegistry(schemaPrefix, schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
 	return config
@@ -92,4 +97,22 @@ func schemaName(t reflect.Type, hint string) string {
 		return name
 	}
 	return strings.ToUpper(pkg[:1]) + pkg[1:] + name
+}
+
+// describeQuotedNumbers makes the schemas say that numbers with the option "string", such as VIDs, are sent as text.
+func describeQuotedNumbers(schemas huma.Registry) {
+	for name, schema := range schemas.Map() {
+		t := schemas.TypeFromRef(schemaPrefix + name)
+		if t.Kind() != reflect.Struct {
+			continue
+		}
+		for _, field := range reflect.VisibleFields(t) {
+			options := strings.Split(field.Tag.Get("json"), ",")
+			property := schema.Properties[options[0]]
+			if property != nil && slices.Contains(options[1:], "string") {
+				*property = huma.Schema{Type: huma.TypeString, Pattern: "^[0-9]+$", Description: property.Description}
+				property.PrecomputeMessages()
+			}
+		}
+	}
 }

@@ -32,6 +32,34 @@ func (s *Server) identify(next http.Handler) http.Handler {
 	})
 }
 
+// hubHeader, if a request has it, is the identity of the hub that the request is meant for.
+const hubHeader = "Tributary-Hub"
+
+// requireSameHub keeps a page that was opened on one hub from reading or changing another that took over its address.
+func (s *Server) requireSameHub(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		meant := r.Header.Get(hubHeader)
+		if meant == "" {
+			next.ServeHTTP(w, r)
+			return
+		}
+		switch identity, err := s.Hub.Identity(r.Context()); {
+		case err != nil:
+			cannotTell(w, err)
+		case identity != meant:
+			refuse(w, http.StatusMisdirectedRequest, "another hub is now served at this address: reload the page")
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// cannotTell refuses a request before anyone knows who is asking, so the cause stays in the log.
+func cannotTell(w http.ResponseWriter, cause error) {
+	slog.Error("cannot tell who is asking", "error", cause)
+	refuse(w, http.StatusServiceUnavailable, "the hub cannot check who you are at the moment: try again")
+}
+
 func (s *Server) callerOf(r *http.Request) (access.Caller, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if strings.EqualFold(scheme, "Bearer") {
@@ -117,9 +145,7 @@ func (s *Server) turnAway(ctx context.Context, w http.ResponseWriter, caller acc
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusForbidden:
 	default:
-		// Nobody knows yet who is asking, so the cause stays in the log.
-		slog.Error("cannot tell who is asking", "error", cause)
-		refuse(w, http.StatusServiceUnavailable, "the hub cannot check who you are at the moment: try again")
+		cannotTell(w, cause)
 		return
 	}
 	// The refusal stands even if the hub cannot be described.

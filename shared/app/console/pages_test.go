@@ -83,6 +83,7 @@ func TestUploadRunWatchAndCancel(t *testing.T) {
 	b := newTab(t, markedYAML)
 	b.signIn()
 	b.see("Doctors " + markup)
+	b.inspect("overview")
 	b.click("Files")
 	b.click("crm/")
 	b.see("This folder is empty")
@@ -121,6 +122,7 @@ func TestJobDetails(t *testing.T) {
 	b.click("Jobs")
 	b.click("3")
 	b.see("Files loaded", "Unused columns: "+markup, "Match outcomes", "Data-group cost: hcp", "Time in each stage")
+	b.inspect("job")
 	b.click("Jobs")
 	b.click("1")
 	b.see("Names "+markup, "names__ct")
@@ -177,6 +179,7 @@ func TestSQLEditor(t *testing.T) {
 	b.click("hcp")
 	b.until(`document.querySelector('.tree .table[open] button').click() ?? true`)
 	b.see("5 rows", "May"+markup)
+	b.inspect("sql")
 
 	enter := func(sql string) {
 		b.do(chromedp.SetValue(chromedp.CSS(".editor"), sql), chromedp.Focus(chromedp.CSS(".editor")),
@@ -204,7 +207,7 @@ func TestSigningInAtAProviderLeadsBackToThePage(t *testing.T) {
 	// A reader starts on the records, and is offered no page that would be refused.
 	b.click("Tributary")
 	b.until(`document.querySelector('nav [aria-current]')?.textContent === 'Records'`)
-	b.until(`document.querySelectorAll('nav a:not([hidden])').length === 2`)
+	b.until(`!document.querySelector('nav [href="#/jobs"], nav [href="#/suspects"]')`)
 	b.click("Sign out")
 	b.see("Sign in with your organisation")
 }

@@ -35,6 +35,9 @@ func requireRole(ctx huma.Context, next func(huma.Context)) {
 	next(ctx)
 }
 
+// done is the answer of an endpoint that has nothing to say.
+type done struct{}
+
 type reply[T any] struct{ Body T }
 
 // handle adds an endpoint that answers in JSON.

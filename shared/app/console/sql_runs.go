@@ -51,6 +51,6 @@ func downloadRun(ctx context.Context, queries query.Background, in *runInput) (d
 	return asCSV(ctx, "result", progress.Answer), err
 }
 
-func deleteRun(ctx context.Context, queries query.Background, in *runInput) (struct{}, error) {
-	return struct{}{}, queries.Discard(ctx, in.ID)
+func deleteRun(ctx context.Context, queries query.Background, in *runInput) (done, error) {
+	return done{}, queries.Discard(ctx, in.ID)
 }

@@ -76,12 +76,18 @@ func (s *site) copy(t *testing.T) *site {
 	return copied
 }
 
-// as makes requests with a new token for a role, which is called "the ROLE".
-func (s *site) as(role access.Role) func(*http.Request) {
+// newToken returns an API token for a role, which is called "the ROLE".
+func (s *site) newToken(role access.Role) string {
 	s.t.Helper()
 	text, err := access.CreateToken(s.t.Context(), s.State, access.Token{Name: "the " + string(role), Role: role})
 	s.Must(err)
-	return header("Authorization", "Bearer "+text)
+	return text
+}
+
+// as makes requests with a new token for a role.
+func (s *site) as(role access.Role) func(*http.Request) {
+	s.t.Helper()
+	return header("Authorization", "Bearer "+s.newToken(role))
 }
 
 func (s *site) decode(answer string, into any) {

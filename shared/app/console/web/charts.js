@@ -2,29 +2,72 @@
 import { h } from './dom.js';
 import { count } from './format.js';
 
-const percent = (part, whole) => `${(100 * part) / (whole || 1)}%`;
-const chart = (rows, track) => h('.chart', rows.map((row) => [h('span', row.label), track(row), h('span.number', row.figure)]));
+/**
+ * @typedef {{label: Child, value: number, figure: Child, tone?: string}} Bar
+ * @typedef {[key: string, name: string, tone: string]} Part
+ */
 
-/** Rows of {label, value, figure, tone}, drawn against the largest value. */
+/** @type {(part: number, whole: number) => string} */
+const percent = (part, whole) => `${(100 * part) / (whole || 1)}%`;
+
+/** @type {<Row extends {label: Child, figure: Child}>(rows: Row[], track: (row: Row) => Child) => HTMLElement} */
+const chart = (rows, track) =>
+  h(
+    '.chart',
+    rows.map((row) => [h('span', row.label), track(row), h('span.number', row.figure)]),
+  );
+
+/** Bars drawn against the largest value. @param {Bar[]} rows */
 export function bars(rows) {
   const most = Math.max(...rows.map((row) => row.value));
-  return chart(rows, (row) => h('.track', row.value > 0 && h('i', { class: row.tone ?? 'accent', style: { width: percent(row.value, most) } })));
+  return chart(rows, ({ value, tone = 'accent' }) =>
+    h('.track', value > 0 && h('i', { class: tone, style: { width: percent(value, most) } })),
+  );
 }
 
-/** Rows of {label, value, figure}, drawn left or right of zero. */
+/** Bars drawn left or right of zero. @param {Bar[]} rows */
 export function signedBars(rows) {
   const most = Math.max(...rows.map((row) => Math.abs(row.value)));
-  return chart(rows, ({ value }) => h('.track.signed', h('i', {
-    class: value < 0 ? 'failed' : 'completed',
-    style: { [value < 0 ? 'right' : 'left']: '50%', width: percent(Math.abs(value), 2 * most) },
-  })));
+  return chart(rows, ({ value }) =>
+    h(
+      '.track.signed',
+      h('i', {
+        class: value < 0 ? 'failed' : 'completed',
+        style: { [value < 0 ? 'right' : 'left']: '50%', width: percent(Math.abs(value), 2 * most) },
+      }),
+    ),
+  );
 }
 
-/** Rows of {label, counts}, each a whole bar split among parts of [key, name, tone]. */
+/**
+ * Whole bars, each split among parts.
+ * @param {{label: Child, counts: Record<string, number>}[]} rows
+ * @param {Part[]} parts
+ */
 export function shares(rows, parts) {
-  const total = (row) => parts.reduce((sum, [key]) => sum + row.counts[key], 0);
-  return chart(rows.map((row) => ({ ...row, figure: count(total(row)) })), (row) => h('.track', parts.map(([key, name, tone]) => (
-    row.counts[key] > 0 && h('i', { class: tone, title: `${name}: ${count(row.counts[key])}`, style: { width: percent(row.counts[key], total(row)) } })))));
+  const totalled = rows.map((row) => {
+    const total = parts.reduce((sum, [key]) => sum + row.counts[key], 0);
+    return { ...row, total, figure: count(total) };
+  });
+  return chart(totalled, ({ counts, total }) =>
+    h(
+      '.track',
+      parts.map(
+        ([key, name, tone]) =>
+          counts[key] > 0 &&
+          h('i', {
+            class: tone,
+            title: `${name}: ${count(counts[key])}`,
+            style: { width: percent(counts[key], total) },
+          }),
+      ),
+    ),
+  );
 }
 
-export const legend = (parts) => h('.legend', parts.map(([, name, tone]) => h('span', { class: tone }, name)));
+/** @param {Part[]} parts */
+export const legend = (parts) =>
+  h(
+    '.legend',
+    parts.map(([, name, tone]) => h('span', { class: tone }, name)),
+  );

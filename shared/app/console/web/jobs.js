@@ -1,64 +1,109 @@
 // What the pages that show jobs have in common.
+import { go, href } from './address.js';
 import { post } from './api.js';
-import { h, href } from './dom.js';
+import { ask } from './dialog.js';
+import { h, textOf } from './dom.js';
 import { count, duration, secondsOf } from './format.js';
-import { ask, badge, button, jobLink, muted, subscriptionLink, table, toast, when } from './widgets.js';
+import { field, select, tickBox } from './forms.js';
+import { badge, button, jobLink, muted, subscriptionLink, table, toast, when } from './widgets.js';
 
+/** @param {{status: string}} [job] */
 export const isUnfinished = (job) => job?.status === 'queued' || job?.status === 'running';
 
-/** How long to wait before looking at some jobs again. */
-export const pauseFor = (jobs) => (jobs.some(isUnfinished) ? 500 : 3000);
+/** How long to wait before looking at some jobs again. @param {({status: string} | undefined)[] | null} jobs */
+export const pauseFor = (jobs) => (jobs?.some(isUnfinished) ? 500 : 3000);
 
-export const initiations = { manual: 'Manual', scheduled: 'Schedule', upload: 'Upload', api: 'Console or API', job: 'Another job' };
+/** @type {Record<string, string>} */
+export const initiations = {
+  manual: 'Manual',
+  scheduled: 'Schedule',
+  upload: 'Upload',
+  api: 'Console or API',
+  job: 'Another job',
+};
 
+/** @param {Api['JobBrief'] | Api['Job']} job */
 export function statusBadge(job) {
   return job.status === 'completed' && job.rows.rejected ? badge('warning', 'rejected rows') : badge(job.status);
 }
 
+/** @param {Api['JobBrief']} job */
 function outcome(job) {
   if (isUnfinished(job)) return muted(job.stage ?? 'starting');
   if (job.status !== 'completed') return job.status === 'failed' && muted(job.result);
   const counts = Object.entries({ ...job.records, rejected: job.rows.rejected }).filter(([, n]) => n);
-  return [counts.map(([what, n]) => `${count(n)} ${what}`).join(', ') || muted('no records'), !job.saves && muted(' (not saved)')];
+  const summary = counts.map(([what, n]) => `${count(n)} ${what}`).join(', ');
+  return [summary || muted('no records'), !job.saves && muted(' (not saved)')];
 }
 
-export const jobTable = (jobs) => table([
-  ['Job', (job) => jobLink(job.id, job.id)],
-  ['Subscription', (job) => subscriptionLink(job.subscription)],
-  ['Status', statusBadge],
-  ['Outcome', outcome],
-  ['Started by', (job) => initiations[job.initiation]],
-  ['Started', (job) => when(job.started)],
-  ['Took', (job) => job.ended && duration(secondsOf(job)), 'number'],
-], jobs, 'No job has run yet.');
+/** @param {Api['JobBrief'][] | null} jobs */
+export const jobTable = (jobs) =>
+  table(
+    [
+      ['Job', (job) => jobLink(job.id, job.id)],
+      ['Subscription', (job) => subscriptionLink(job.subscription)],
+      ['Status', statusBadge],
+      ['Outcome', outcome],
+      ['Started by', (job) => initiations[job.initiation]],
+      ['Started', (job) => when(job.started)],
+      ['Took', (job) => job.ended && duration(secondsOf(job)), 'number'],
+    ],
+    jobs,
+    'No job has run yet.',
+  );
 
-function runOptions({ kind }) {
-  const check = (name, label) => h('label.check', h('input', { type: 'checkbox', name }), label);
-  if (kind === 'target') return check('full', 'Send the whole selection, not only changes');
-  if (kind !== 'source') return null;
-  const modes = { '': 'As configured', test: 'Test: stop after matching', simulate: 'Simulate: work out every change, save none', save: 'Save' };
-  return [
-    h('label', 'Mode', h('select', { name: 'mode' }, Object.entries(modes).map(([value, label]) => h('option', { value: value || true }, label)))),
-    check('reload', 'Read uploads that were already loaded too'),
-  ];
+const modes = [
+  ['', 'As configured'],
+  ['test', 'Test: stop after matching'],
+  ['simulate', 'Simulate: work out every change, save none'],
+  ['save', 'Save'],
+];
+
+/** @param {string} kind */
+function runOptions(kind) {
+  if (kind === 'target') return tickBox('Send the whole selection, not only changes', { name: 'full' });
+  return (
+    kind === 'source' && [
+      field('Mode', select({ name: 'mode' }, modes)),
+      tickBox('Read uploads that were already loaded too', { name: 'reload' }),
+    ]
+  );
 }
 
-async function start(subscription) {
-  const name = subscription.subscription;
-  const form = await ask(`Run ${name}`, runOptions(subscription), 'Run');
-  if (!form) return;
-  const options = { mode: form.get('mode') || undefined, reload: form.has('reload'), full: form.has('full') };
-  const job = await post(`/subscriptions/${encodeURIComponent(name)}/jobs`, options);
-  location.hash = href(['jobs', job.id]);
+/** @param {Api['StatusSubscription']} subscription */
+function start({ subscription: name, kind }) {
+  // If the answer is lost and Run is pressed again, the token leads to the same job.
+  const opened = crypto.randomUUID();
+  /** @param {FormData} form */
+  async function submit(form) {
+    const mode = /** @type {Api['StartOptions']['mode']} */ (textOf(form, 'mode') || undefined);
+    const options = { mode, reload: form.has('reload'), full: form.has('full') };
+    const token = [opened, ...Object.values(options)].join();
+    const job = await post('/subscriptions/{name}/jobs', { name }, { ...options, token });
+    go(href(['jobs', job.id]));
+  }
+  return ask(`Run ${name}`, runOptions(kind), { verb: 'Run', submit });
 }
 
-export const cancelButton = (job) => button('Cancel job', async () => {
-  if (!await ask(`Cancel job ${job.id}?`, h('p', 'It stops now and saves nothing.'), 'Cancel the job', 'danger')) return;
-  await post(`/jobs/${job.id}/cancel`);
-  toast('completed', `Job ${job.id} was cancelled.`);
-}, 'danger');
+/** @param {{id: number}} job */
+function cancel({ id }) {
+  async function submit() {
+    await post('/jobs/{id}/cancel', { id });
+    toast('completed', `Job ${id} was cancelled.`);
+  }
+  const body = h('p', 'It stops now and saves nothing.');
+  return ask(`Cancel job ${id}?`, body, { verb: 'Cancel the job', kind: 'danger', submit });
+}
 
+/** @param {{id: number}} job */
+export const cancelButton = (job) => button('Cancel job', () => cancel(job), 'danger');
+
+/**
+ * @param {Api['StatusSubscription']} subscription
+ * @param {string} [kind]
+ */
 export function runOrCancel(subscription, kind) {
-  if (isUnfinished(subscription.last_run)) return cancelButton(subscription.last_run);
+  const last = subscription.last_run;
+  if (last && isUnfinished(last)) return cancelButton(last);
   return subscription.health !== 'disabled' && button('Run', () => start(subscription), kind);
 }

@@ -1,90 +1,120 @@
-import { saveToken } from './api.js';
-import { identify, isAtLeast, signOut } from './caller.js';
-import { fill, h } from './dom.js';
-import { filesPage } from './pages/files.js';
-import { jobPage } from './pages/job.js';
-import { jobsPage } from './pages/jobs.js';
-import { overviewPage } from './pages/overview.js';
-import { recordPage } from './pages/record.js';
-import { searchPage } from './pages/search.js';
-import { sqlPage } from './pages/sql.js';
-import { subscriptionPage } from './pages/subscription.js';
-import { suspectsPage } from './pages/suspects.js';
-import { button, heading, notice, panel } from './widgets.js';
+// The shell: it finds who is asking, and shows the page that the address names.
+import { current, go, reload } from './address.js';
+import { ApiError, hasStatus, session } from './api.js';
+import { caller, identify, isAtLeast, signInWith, signOut } from './caller.js';
+import { closeDialogs } from './dialog.js';
+import { byId, fill, h } from './dom.js';
+import { placeIn, redraw, returnTo } from './place.js';
+import { sections } from './sections.js';
+import { signInAgain, signInPage } from './signin.js';
+import { attempt, button, empty, failure, heading, panel, toast } from './widgets.js';
 
-// A page is an async function of {id, parameters, signal} that returns its content.
-// The signal is aborted when the page is left.
-const routes = {
-  overview: { section: 'overview', list: overviewPage },
-  subscriptions: { section: 'overview', list: overviewPage, item: subscriptionPage },
-  jobs: { section: 'jobs', list: jobsPage, item: jobPage },
-  suspects: { section: 'suspects', list: suspectsPage },
-  records: { section: 'records', list: searchPage, item: recordPage },
-  sql: { section: 'sql', list: sqlPage },
-  files: { section: 'files', list: filesPage },
-};
-
-const main = document.querySelector('main');
-const hubName = document.getElementById('hub');
-const account = document.getElementById('account');
-const sections = [...document.querySelectorAll('nav [data-section]')];
+const main = byId('main');
 let visit = new AbortController();
+/** What main holds: the entry in the browser's history, and its path. Both are blank unless it is a page. */
+let shown = { entry: '', path: '' };
 
-function signIn(provider) {
-  fill(account);
-  if (provider) {
-    const href = `${provider}?page=${encodeURIComponent(location.hash.slice(1))}`;
-    return [heading('Sign in'), panel(null, h('p.padded', h('a', { href, onclick: () => saveToken('') }, 'Sign in with your organisation')))];
+/** @param {Partial<Api['Visitor']>} visitor */
+function showVisitor({ hub, name, role, sign_out: signOutPath }) {
+  async function leave() {
+    await signOut(signOutPath);
+    shown = { entry: '', path: '' };
+    reload();
   }
-  const input = h('input', { type: 'password', required: true, autofocus: true, 'aria-label': 'Token', placeholder: 'Token' });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    saveToken(input.value.trim());
-    show();
-  };
-  return [heading('Sign in'), panel(null, h('form.padded.stack', { onsubmit },
-    h('p', 'Open the link that ', h('code', 'tributary serve'), ' printed when it started, or enter its token.'),
-    h('.actions', input, h('button.primary', 'Sign in'))))];
+  fill(byId('hub'), hub?.name);
+  redraw(byId('account'), name && [h('span', `${name} (${role || 'no role'})`), button('Sign out', leave, 'link')]);
 }
 
-function showCaller(caller) {
-  hubName.textContent = caller.hub.name;
-  fill(account, `${caller.name} (${caller.role}) `, button('Sign out', () => signOut(caller).then(show), 'link'));
-  for (const link of sections) link.hidden = !isAtLeast(link.dataset.role);
-}
+/** @type {(title: string, text: string) => Child} */
+const deadEnd = (title, text) => [
+  heading(title),
+  panel(null, empty(text, ' ', h('a', { href: '#/' }, 'Go to the first page'))),
+];
 
+/** @type {(signal: AbortSignal) => Promise<Child>} */
 async function render(signal) {
-  showCaller(await identify(signal));
-  const address = new URL(location.hash.slice(1) || '/', location.origin);
-  const [, asked, id] = address.pathname.split('/').map(decodeURIComponent);
+  await identify();
+  signal.throwIfAborted();
+  showVisitor(caller);
+  const { path, parameters } = current();
+  const [asked, id = ''] = path.split('/').map(decodeURIComponent);
+  const offered = sections.filter((section) => section.title && isAtLeast(section.role));
   // Everyone starts on the first page that their role has.
-  const name = asked || sections.find((link) => !link.hidden).dataset.section;
-  const route = Object.hasOwn(routes, name) ? routes[name] : {};
-  for (const link of sections) {
-    link.ariaCurrent = link.dataset.section === route.section ? 'page' : null;
+  const section = asked ? sections.find(({ name }) => name === asked) : offered[0];
+  const open = section?.under ?? section?.name;
+  redraw(
+    byId('sections'),
+    offered.map(({ name, title }) => h('a', { href: `#/${name}`, 'aria-current': name === open && 'page' }, title)),
+  );
+
+  const page = id ? section?.item : section?.list;
+  if (!section || !page) return deadEnd('No such page', 'The console has no page at this address.');
+  if (!isAtLeast(section.role)) return deadEnd('Not for your role', `This page needs the role ${section.role}.`);
+  return page({ id, parameters, signal });
+}
+
+/** @param {unknown} error */
+function refusal(error) {
+  if (error instanceof ApiError && error.problem.hub) {
+    showVisitor(error.problem);
+    if (!error.problem.role) fill(byId('sections'));
   }
-  const page = id ? route.item : route.list;
-  if (!page) throw new Error('There is no such page.');
-  return page({ id, parameters: Object.fromEntries(address.searchParams), signal });
+  if (hasStatus(error, 401)) return signInPage(error);
+  return [heading(hasStatus(error, 404) ? 'Not found' : 'This page could not be shown'), failure(error, show)];
+}
+
+/** Notes the place on the page, for when Back or a reload returns to it. */
+function savePlace() {
+  if (shown.entry) sessionStorage.setItem(shown.entry, JSON.stringify(placeIn(main)));
+}
+
+/** @type {(content: Child, next: typeof shown) => void} */
+function display(content, next) {
+  const saved = next.entry !== shown.entry && sessionStorage.getItem(next.entry);
+  if (saved) {
+    returnTo(fill(main, content), JSON.parse(saved));
+  } else if (next.entry && shown.entry && next.path === shown.path) {
+    redraw(main, content);
+  } else {
+    fill(main, content);
+    scrollTo(0, 0);
+    const first = /** @type {HTMLElement | null} */ (main.querySelector('[autofocus]'));
+    (first ?? main).focus({ preventScroll: true });
+  }
+  shown = next;
 }
 
 async function show() {
-  const token = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (token) {
-    saveToken(token);
-    history.replaceState(null, '', '#/');
-  }
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
+  savePlace();
+  closeDialogs();
   main.ariaBusy = 'true';
-  const content = await render(signal).catch((error) => (error.status === 401 ? signIn(error.signIn) : notice('failed', error.message)));
-  if (signal.aborted) return;
-  fill(main, content);
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (token) {
+    history.replaceState(null, '', '#/');
+    await attempt(() => signInWith(token));
+  }
+  if (!history.state) history.replaceState(`place ${Date.now()} ${Math.random()}`, '');
+  try {
+    const content = await render(signal);
+    signal.throwIfAborted();
+    display(content, { entry: history.state, path: current().path });
+  } catch (error) {
+    if (signal.aborted) return;
+    display(refusal(error), { entry: '', path: '' });
+  }
   main.ariaBusy = 'false';
-  scrollTo(0, 0);
-  main.querySelector('[autofocus]')?.focus();
 }
 
+session.renew = signInAgain;
+session.restart = () => {
+  toast('warning', 'Another hub is now served at this address.');
+  go('#/');
+};
+history.scrollRestoration = 'manual';
 addEventListener('hashchange', show);
+addEventListener('pagehide', savePlace);
+byId('skip').addEventListener('click', () => main.focus());
 show();

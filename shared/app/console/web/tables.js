@@ -4,33 +4,84 @@ import { plural } from './format.js';
 import { queryButton } from './flow.js';
 import { button, empty, jobLink, muted, when } from './widgets.js';
 
-/** A plain word may be a keyword, so only names with an underscore go unquoted. */
+/**
+ * @typedef {Api['BuiltInTable'] & Partial<Api['TableSummary']> | Api['TableSummary']} Table
+ * @typedef {object} Actions
+ * @property {(text: string) => void} insert Types into the editor.
+ * @property {(table: string) => void} browse Shows a table's rows.
+ */
+
+/** A plain word may be a keyword, so only names with an underscore go unquoted. @param {string} name */
 const quoted = (name) => (/^[a-z][a-z0-9]*_[a-z0-9_]+$/.test(name) ? name : `"${name.replaceAll('"', '""')}"`);
 
+/** @param {Table} table */
 function metadata(table) {
-  return h('small',
+  return h(
+    'small',
     table.description && h('div', table.description),
-    h('div', plural(table.rows, 'row'), ', updated ', when(table.updated)),
-    table.job ? h('div', 'by ', queryButton(table.query, table.query, table.sql), ' in ', jobLink(table.job, `job ${table.job}`)) : h('div', `loaded by ${table.actor}`));
+    h('div', plural(table.rows ?? 0, 'row'), ', updated ', when(table.updated)),
+    table.job && table.query
+      ? h(
+          'div',
+          'by ',
+          queryButton(table.query, table.query, table.sql),
+          ' in ',
+          jobLink(table.job, `job ${table.job}`),
+        )
+      : h('div', `loaded by ${table.actor}`),
+  );
 }
 
+/**
+ * @param {Table} table
+ * @param {Actions} actions
+ * @param {boolean} open
+ */
 function tableNode(table, { insert, browse }, open) {
-  return h('details.table', { open }, h('summary.mono', table.name),
-    h('div',
+  return h(
+    'details.table',
+    { open },
+    h('summary.mono', table.name),
+    h(
+      'div',
       table.updated && metadata(table),
       button('Show rows', () => browse(table.name), 'link'),
-      table.columns.map((column) => h('.column', button(column.name, () => insert(quoted(column.name)), 'link'), muted(column.type)))));
+      table.columns?.map((column) =>
+        h(
+          '.column',
+          button(column.name, () => insert(quoted(column.name)), 'link'),
+          muted(column.type),
+        ),
+      ),
+    ),
+  );
 }
 
-/** Nests stored tables by the parts of their folder, from the given depth. */
+/**
+ * Nests stored tables by the parts of their folder, from the given depth.
+ * @param {Table[]} tables
+ * @param {(table: Table) => Child} node
+ * @returns {Child}
+ */
 function folderNodes(tables, node, depth = 0) {
   const groups = Map.groupBy(tables, (table) => table.folder?.split('/')[depth] ?? '');
-  return [...groups].sort(([a], [b]) => !a - !b || a.localeCompare(b)).map(([folder, inside]) => (
-    folder ? h('details', { open: true }, h('summary', `${folder}/`), h('div', folderNodes(inside, node, depth + 1))) : inside.map(node)));
+  return [...groups]
+    .sort(([a], [b]) => Number(!a) - Number(!b) || a.localeCompare(b))
+    .map(([folder, inside]) =>
+      folder
+        ? h('details', { open: true }, h('summary', `${folder}/`), h('div', folderNodes(inside, node, depth + 1)))
+        : inside.map(node),
+    );
 }
 
-/** actions.insert(text) types into the editor, and actions.browse(table) queries a table. */
-export function tableTree({ built_in: builtIn, stored }, actions) {
+/**
+ * @param {Api['TableList']} list
+ * @param {Actions} actions
+ */
+export function tableTree(list, actions) {
+  const builtIn = list.built_in ?? [];
+  const stored = list.stored ?? [];
+  /** @type {[string, Table[]][]} */
   const sections = [
     ['Objects', builtIn.filter((table) => table.object)],
     ['Reporting', builtIn.filter((table) => !table.object)],
@@ -38,14 +89,22 @@ export function tableTree({ built_in: builtIn, stored }, actions) {
     ['Lookup tables', stored.filter((table) => !table.name.endsWith('__ct'))],
   ];
   const tree = h('div');
-  function draw(text) {
-    const node = (table) => (table.name.includes(text) ? tableNode(table, actions, false)
-      : tableNode({ ...table, columns: table.columns.filter((column) => column.name.includes(text)) }, actions, true));
-    const fits = (table) => [table, ...table.columns].some(({ name }) => name.includes(text));
-    const found = sections.map(([title, tables]) => [title, tables.filter(fits)]).filter(([, tables]) => tables.length);
-    fill(tree, found.map(([title, tables]) => [h('h3', title), folderNodes(tables, node)]), !found.length && empty('Nothing fits.'));
+  function draw() {
+    const text = input.value.trim().toLowerCase();
+    const fits = (/** @type {{name: string}} */ { name }) => name.includes(text);
+    /** @param {Table} table */
+    const node = (table) =>
+      fits(table)
+        ? tableNode(table, actions, false)
+        : tableNode({ ...table, columns: table.columns?.filter(fits) ?? [] }, actions, true);
+    const found = sections.flatMap(([title, all]) => {
+      const tables = all.filter((table) => fits(table) || table.columns?.some(fits));
+      return tables.length ? [h('h2', title), folderNodes(tables, node)] : [];
+    });
+    fill(tree, found, !found.length && empty('Nothing fits.'));
   }
-  draw('');
-  const oninput = (event) => draw(event.target.value.trim().toLowerCase());
-  return h('.tree', h('input', { type: 'search', placeholder: 'Find a table or column', 'aria-label': 'Find a table or column', oninput }), tree);
+  const hint = 'Find a table or column';
+  const input = h('input', { type: 'search', placeholder: hint, 'aria-label': hint, oninput: draw });
+  draw();
+  return h('.tree', { 'data-key': 'tables' }, input, tree);
 }

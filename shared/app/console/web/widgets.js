@@ -1,112 +1,168 @@
+import { href } from './address.js';
+import { download, isAborted, isPassing } from './api.js';
 import { isAtLeast } from './caller.js';
-import { download } from './api.js';
-import { fill, h, href } from './dom.js';
-import { baseName, count, dateTime, fromNow } from './format.js';
+import { byId, h } from './dom.js';
+import { baseName, count, dateTime, fromNow, messageOf } from './format.js';
 
-export const badge = (kind, text = kind) => h('span.badge', { class: kind }, text);
+/** @type {(tone: string, text?: Child) => HTMLElement} */
+export const badge = (tone, text = tone) => h('span.badge', { class: tone }, text);
+
+/** @param {...Child} text */
 export const muted = (...text) => h('span.muted', text);
+
+/** Text that only a screen reader gives. @param {...Child} text */
+export const unseen = (...text) => h('span.unseen', text);
+
+/** @param {...Child} text */
 export const empty = (...text) => h('p.empty', text);
-export const notice = (kind, ...text) => h('.notice', { class: kind, role: kind === 'failed' && 'alert' }, text);
+
+/** @type {(tone: string, ...text: Child[]) => HTMLElement} */
+export const notice = (tone, ...text) => h('.notice', { class: tone, role: tone === 'failed' && 'alert' }, text);
+
+/** @param {string} [time] */
 export const when = (time) => time && h('time', { datetime: time, title: dateTime(time) }, fromNow(time));
-export const jobLink = (id, text = `Job ${id}`) => (isAtLeast('admin') ? h('a', { href: href(['jobs', id]) }, text) : text);
+
+/** @type {(id: number, text?: Child) => Child} */
+export const jobLink = (id, text = `Job ${id}`) =>
+  isAtLeast('admin') ? h('a', { href: href(['jobs', id]) }, text) : text;
+
+/** @type {(vid: string, text?: Child) => HTMLAnchorElement} */
 export const recordLink = (vid, text = vid) => h('a', { href: href(['records', vid]) }, text);
+
+/** @param {string} name */
 export const subscriptionLink = (name) => h('a', { href: href(['subscriptions', name]) }, name);
 
-export function heading(title, { beside, below, actions } = {}) {
+/** @type {(title: string, parts?: {beside?: Child, below?: Child, actions?: Child}) => HTMLElement} */
+export const heading = (title, { beside, below, actions } = {}) => {
   document.title = `${title} · Tributary`;
-  return h('header.heading', h('div', h('h1', h('span', title), beside), below && h('p.muted', below)), h('.actions', actions));
-}
+  return h(
+    'header.heading',
+    h('div', h('h1', h('span', title), beside), below && h('p.muted', below)),
+    h('.actions', actions),
+  );
+};
 
-export const panel = (title, body, actions) => h('section.panel', title && h('header', h('h2', title), h('.actions', actions)), body);
+/** @type {(title: Child, body: Child, actions?: Child) => HTMLElement} */
+export const panel = (title, body, actions) =>
+  h('section.panel', title && h('header', h('h2', title), h('.actions', actions)), body);
 
-/** Pairs of label and value. Those with no value are left out. */
-export const facts = (pairs) => h('dl.facts', pairs.filter(([, value]) => value).map(([label, value]) => h('div', h('dt', label), h('dd', value))));
+/**
+ * A figure, which may lead to its page.
+ * @type {(label: Child, value: Child, address?: string, tone?: string | false) => HTMLElement}
+ */
+export const tile = (label, value, address, tone) =>
+  h(address ? 'a.tile' : '.tile', { href: address, class: tone }, h('strong', value), muted(label));
 
-/** Each column is [title, cell(row), class]. */
-export function table(columns, rows, whenEmpty) {
+/** Pairs of label and value. Those with no value are left out. @param {[string, Child][]} pairs */
+export const facts = (pairs) =>
+  h(
+    'dl.facts',
+    pairs.map(([label, value]) => Boolean(value) && h('div', h('dt', label), h('dd', value))),
+  );
+
+/**
+ * Links to a page's views, as [label, address, whether it is open].
+ * @type {(label: string, views: [Child, string, boolean][]) => HTMLElement}
+ */
+export const tabs = (label, views) =>
+  h(
+    'nav.tabs',
+    { 'aria-label': label },
+    views.map(([text, address, open]) => h('a', { href: address, 'aria-current': open && 'page' }, text)),
+  );
+
+/** Content that may be wider than the window. The keyboard can scroll it. @param {Child} content */
+export const scrolling = (content) => h('.scroll', { tabindex: 0 }, content);
+
+/** @type {<Row>(columns: Column<Row>[], rows: Row[] | null | undefined, whenEmpty?: Child) => HTMLElement} */
+export const table = (columns, rows, whenEmpty) => {
   if (!rows?.length) return empty(whenEmpty);
-  return h('.scroll', h('table',
-    h('thead', h('tr', columns.map(([title, , kind]) => h('th', { scope: 'col', class: kind }, title)))),
-    h('tbody', rows.map((row) => h('tr', columns.map(([, cell, kind]) => h('td', { class: kind }, cell(row))))))));
-}
+  const titles = columns.map(([title, , kind]) => (title ? h('th', { scope: 'col', class: kind }, title) : h('td')));
+  /** @param {typeof rows[0]} row */
+  const cells = (row) =>
+    columns.map(([title, cell, kind]) =>
+      h('td', { class: kind, 'data-title': typeof title === 'string' && title }, cell(row)),
+    );
+  const body = rows.map((row) => h('tr', cells(row)));
+  return scrolling(h('table', h('thead', h('tr', titles)), h('tbody', body)));
+};
 
+/** A table that on a phone has a card for each row, headed by its first cell. @type {typeof table} */
+export const list = (columns, rows, whenEmpty) => h('.list', table(columns, rows, whenEmpty));
+
+/** @type {<Row>(title: string, value: (row: Row) => number | undefined) => Column<Row>} */
 export const countColumn = (title, value) => [title, (row) => (value(row) ? count(value(row)) : muted('0')), 'number'];
 
-/** Links to the pages before and after, where address(offset) is a page's. */
+/**
+ * Links to the pages before and after.
+ * @param {{offset: number, shown: number, size: number, total: number}} page
+ * @param {(offset: number) => string} address
+ */
 export function pager({ offset, shown, size, total }, address) {
   if (!offset && shown >= total) return null;
-  return h('footer.pager',
-    muted(`${count(offset + 1)}–${count(offset + shown)} of ${count(total)}`),
-    offset > 0 && h('a.button', { href: address(Math.max(0, offset - size)) }, 'Previous'),
-    offset + shown < total && h('a.button', { href: address(offset + size) }, 'Next'));
+  /** @type {(label: string, to: number) => Child} */
+  const link = (label, to) => h('a.button', { href: address(to), 'data-key': label }, label);
+  return h(
+    'footer.pager',
+    shown > 0 && muted(`${count(offset + 1)}–${count(offset + shown)} of ${count(total)}`),
+    offset > 0 && link('Previous', Math.max(0, offset - size)),
+    offset + shown < total && link('Next', offset + size),
+  );
 }
 
-export function toast(kind, ...text) {
-  const element = h('.toast', { class: kind, onclick: () => element.remove() }, text);
-  document.getElementById('toasts').append(element);
-  setTimeout(() => element.remove(), kind === 'failed' ? 12_000 : 4000);
+/** How long a toast stays, in milliseconds: a failure or an offer needs longer than news. */
+const toastTimes = { news: 5000, offer: 15_000 };
+
+/**
+ * Shows a passing message. It stays while it is pointed at or has the focus.
+ * @param {string} tone
+ * @param {...Child} text
+ */
+export function toast(tone, ...text) {
+  const element = h('.toast', { class: tone }, text);
+  element.addEventListener('click', () => element.remove());
+  const time = tone === 'failed' || element.querySelector('button') ? toastTimes.offer : toastTimes.news;
+  function expire() {
+    if (element.matches(':hover, :focus-within')) setTimeout(expire, toastTimes.news);
+    else element.remove();
+  }
+  byId('toasts').append(element);
+  setTimeout(expire, time);
 }
 
-/** A button that is disabled while its action runs, and reports the action's failure. */
+/** Runs an action, and reports its failure, with a retry if that may help. @param {() => unknown} action */
+export async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    if (isAborted(error)) return;
+    toast('failed', messageOf(error), isPassing(error) && [' ', button('Try again', action, 'link')]);
+  }
+}
+
+/**
+ * A button that runs its action once at a time, and reports its failure. Disabling it would take its focus.
+ * @type {(label: Child, action: () => unknown, kind?: string) => HTMLButtonElement}
+ */
 export function button(label, action, kind) {
-  const element = h('button', { type: 'button', class: kind, onclick: run }, label);
-  async function run() {
-    element.disabled = true;
-    try {
-      await action();
-    } catch (error) {
-      if (error.name !== 'AbortError') toast('failed', error.message);
-    } finally {
-      element.disabled = false;
-    }
+  const element = h('button', { type: 'button', class: kind, onclick }, label);
+  async function onclick() {
+    if (element.ariaDisabled) return;
+    element.ariaDisabled = 'true';
+    await attempt(action);
+    element.ariaDisabled = null;
   }
   return element;
 }
 
-export const fileLink = (key, label = baseName(key)) => button(label, () => download(baseName(key), '/files/content', { parameters: { key } }), 'link');
-
-/** Shows a dialog. Resolves to its form's data, or null if it is dismissed. With no verb it only informs. */
-export function ask(title, body, verb, kind = 'primary') {
-  return new Promise((resolve) => {
-    const form = h('form', { method: 'dialog' }, h('h2', title), body, h('footer.actions',
-      h('button', { type: 'button', onclick: () => dialog.close() }, verb ? 'Cancel' : 'Close'),
-      verb && h('button', { class: kind, value: 'yes', autofocus: kind === 'primary' }, verb)));
-    const dialog = h('dialog', form);
-    dialog.addEventListener('close', () => {
-      resolve(dialog.returnValue ? new FormData(form) : null);
-      dialog.remove();
-    });
-    document.querySelector('main').append(dialog);
-    dialog.showModal();
-  });
-}
-
 /**
- * An element that shows render(await load()), and again whenever that changes,
- * until the page is left. pause(data) is the milliseconds to wait in between.
+ * Says why something could not be shown, and offers to try again.
+ * @type {(error: unknown, retry: () => unknown) => Child}
  */
-export async function live(signal, load, render, pause) {
-  const [trouble, content] = [h('div'), h('.stack')];
-  let data = await load();
-  let drawn;
-  const draw = () => {
-    // The minute is included, so that relative times stay true.
-    const state = JSON.stringify([data, Math.floor(Date.now() / 60_000)]);
-    if (state !== drawn) fill(content, render(data));
-    drawn = state;
-  };
-  async function refresh() {
-    if (signal.aborted) return;
-    try {
-      if (!document.hidden) data = await load();
-      if (!signal.aborted) draw();
-      fill(trouble);
-    } catch (error) {
-      fill(trouble, notice('failed', error.message));
-    }
-    setTimeout(refresh, pause(data));
-  }
-  draw();
-  setTimeout(refresh, pause(data));
-  return h('.stack', trouble, content);
+export function failure(error, retry) {
+  return h('.notice.failed.offer', { role: 'alert' }, h('span', messageOf(error)), button('Try again', retry));
 }
+
+/** @type {(key: string, label?: Child) => HTMLElement} */
+export const fileLink = (key, label = baseName(key)) =>
+  button(label, () => download(baseName(key), '/files/content', { key }), 'link');

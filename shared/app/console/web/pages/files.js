@@ -1,74 +1,97 @@
-import { get, put } from '../api.js';
-import { fill, h, href } from '../dom.js';
+import { here, href, reload } from '../address.js';
+import { get } from '../api.js';
+import { ask } from '../dialog.js';
+import { h } from '../dom.js';
 import { baseName, bytes, plural } from '../format.js';
-import { ask, button, fileLink, heading, muted, pager, panel, table, toast, when } from '../widgets.js';
+import { isTaken, upload } from '../uploads.js';
+import { attempt, button, fileLink, heading, muted, pager, panel, table, tabs, toast, when } from '../widgets.js';
 
 const size = 100;
-const folderLink = (folder, label = baseName(folder)) => h('a', { href: href(['files'], { folder }) }, label);
-const isFolder = (entry) => entry.key.endsWith('/');
 
+/** @param {string} folder */
+const folderLink = (folder, label = baseName(folder)) => h('a', { href: href(['files'], { folder }) }, label);
+
+/** @param {string} folder */
 function crumbs(folder) {
   const parts = folder.split('/').slice(0, -1);
   return parts.map((part, i) => [i > 0 && muted(' / '), folderLink(`${parts.slice(0, i + 1).join('/')}/`, part)]);
 }
 
-async function upload(folder, file) {
+/**
+ * @param {string} folder
+ * @param {File} file
+ */
+async function uploadOrReplace(folder, file) {
   const key = folder + file.name;
   try {
-    await put({ key }, file);
+    await upload(key, file, false);
   } catch (error) {
-    if (error.status !== 409) throw error;
+    if (!isTaken(error)) throw error;
     const warning = h('p', 'If the file that is there has not been loaded yet, its rows never will be.');
-    if (!await ask(`Replace ${file.name}?`, warning, 'Replace', 'danger')) return;
-    await put({ key, replace: true }, file);
+    if (!(await ask(`Replace ${file.name}?`, warning, { verb: 'Replace', kind: 'danger' }))) return;
+    await upload(key, file, true);
   }
   toast('completed', `Uploaded ${file.name}.`);
+  if (location.hash.startsWith('#/files')) reload();
 }
 
-function dropZone(folder, refresh) {
-  const hint = 'Drop files here, or ';
-  const label = h('span', hint);
+/** @param {Api['Entry']} entry */
+function nameCell({ key, files }) {
+  if (!key.endsWith('/')) return fileLink(key);
+  return [h('b', folderLink(key, `${baseName(key)}/`)), muted(` ${plural(files, 'file')}`)];
+}
+
+/** @param {string} folder */
+function dropZone(folder) {
+  /** @param {FileList | null | undefined} chosen */
   async function send(chosen) {
-    for (const file of [...chosen]) {
-      label.textContent = `Uploading ${file.name} (${bytes(file.size)})… `;
-      await upload(folder, file).catch((error) => toast('failed', `${file.name}: ${error.message}`));
-    }
-    label.textContent = hint;
+    const files = [...(chosen ?? [])];
     input.value = '';
-    await refresh();
+    for (const file of files) await attempt(() => uploadOrReplace(folder, file));
   }
-  const input = h('input', { type: 'file', multiple: true, hidden: true, onchange: () => send(input.files) });
-  const hover = (event) => {
+  const input = h('input', { type: 'file', multiple: true, hidden: true });
+  input.addEventListener('change', () => send(input.files));
+  /** @param {DragEvent} event */
+  function hover(event) {
     event.preventDefault();
     zone.classList.toggle('over', event.type === 'dragover');
-  };
-  const ondrop = (event) => {
+  }
+  /** @param {DragEvent} event */
+  function ondrop(event) {
     hover(event);
-    send(event.dataTransfer.files);
-  };
-  const zone = h('.drop', { ondragover: hover, ondragleave: hover, ondrop }, label, button('choose files', () => input.click(), 'link'), input);
+    send(event.dataTransfer?.files);
+  }
+  const zone = h(
+    '.drop',
+    { ondragover: hover, ondragleave: hover, ondrop },
+    'Drop files here, or ',
+    button('choose files', () => input.click(), 'link'),
+    input,
+  );
   return zone;
 }
 
+/** @param {Visit} visit */
 export async function filesPage({ parameters, signal }) {
   const folder = parameters.folder ?? 'inbound/';
   const offset = Number(parameters.offset ?? 0);
-  const listing = h('div');
-  async function refresh() {
-    const { entries, total } = await get('/files', { folder, offset, limit: size }, signal);
-    fill(listing,
-      table([
-        ['Name', (e) => (isFolder(e) ? [h('b', folderLink(e.key, `${baseName(e.key)}/`)), muted(` ${plural(e.files, 'file')}`)] : fileLink(e.key))],
-        ['Modified', (e) => when(e.modified)],
-        ['Size', (e) => bytes(e.size), 'number'],
-      ], entries, 'This folder is empty.'),
-      pager({ offset, size, total, shown: entries.length }, (next) => href(['files'], { folder, offset: next })));
-  }
-  await refresh();
-  const tab = (top, label) => h('a', { href: href(['files'], { folder: top }), 'aria-current': folder.startsWith(top) && 'page' }, label);
+  const { entries, total } = await get('/files', { folder, offset, limit: size }, signal);
+  /** @type {(top: string, label: string) => [string, string, boolean]} */
+  const tab = (top, label) => [label, href(['files'], { folder: top }), folder.startsWith(top)];
   return [
-    heading('Files', { actions: h('nav.tabs', tab('inbound/', 'Inbound'), tab('outbound/', 'Outbound')) }),
-    folder.startsWith('inbound/') && folder !== 'inbound/' && dropZone(folder, refresh),
-    panel(crumbs(folder), listing),
+    heading('Files', { actions: tabs('Folders', [tab('inbound/', 'Inbound'), tab('outbound/', 'Outbound')]) }),
+    folder.startsWith('inbound/') && folder !== 'inbound/' && dropZone(folder),
+    panel(crumbs(folder), [
+      table(
+        [
+          ['Name', nameCell],
+          ['Modified', (entry) => when(entry.modified)],
+          ['Size', (entry) => bytes(entry.size), 'number'],
+        ],
+        entries,
+        'This folder is empty.',
+      ),
+      pager({ offset, size, total, shown: entries?.length ?? 0 }, (next) => here({ offset: next })),
+    ]),
   ];
 }

@@ -1,10 +1,13 @@
+import { href } from '../address.js';
 import { get } from '../api.js';
-import { h, href } from '../dom.js';
+import { h } from '../dom.js';
 import { flowDiagram } from '../flow.js';
 import { capital } from '../format.js';
 import { jobTable, pauseFor, runOrCancel, statusBadge } from '../jobs.js';
-import { badge, heading, jobLink, live, notice, panel, when } from '../widgets.js';
+import { live } from '../live.js';
+import { badge, heading, jobLink, notice, panel, when } from '../widgets.js';
 
+/** @param {[Api['SubscriptionFlow'], Api['JobPage']]} data */
 function render([subscription, { jobs }]) {
   const { subscription: name, last_run: last, next_run: next } = subscription;
   return [
@@ -19,10 +22,12 @@ function render([subscription, { jobs }]) {
   ];
 }
 
+/** @param {Visit} visit */
 export function subscriptionPage({ id, signal }) {
-  const load = () => Promise.all([
-    get(`/subscriptions/${encodeURIComponent(id)}/flow`, {}, signal),
-    get('/jobs', { subscription: id, limit: 10 }, signal),
-  ]);
+  const load = () =>
+    Promise.all([
+      get('/subscriptions/{name}/flow', { name: id }, signal),
+      get('/jobs', { subscription: id, limit: 10 }, signal),
+    ]);
   return live(signal, load, render, ([{ last_run: last }]) => pauseFor([last]));
 }

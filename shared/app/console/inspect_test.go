@@ -1,0 +1,65 @@
+//go:build browser
+
+package console_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+
+	"github.com/chromedp/chromedp"
+)
+
+var shots = flag.String("shots", "", "a folder in which to save a picture of each page that is inspected")
+
+// axeScript is put there by `make web-tools`.
+const axeScript = "../../../build/node_modules/axe-core/axe.min.js"
+
+var (
+	laptop = chromedp.EmulateViewport(1280, 800)
+	phone  = chromedp.EmulateViewport(phoneWidth, 844, chromedp.EmulateMobile, chromedp.EmulateTouch)
+)
+
+const phoneWidth = 390
+
+// inspect checks the page as it is now, on a phone and on a laptop: it must pass axe, and fit the window's width.
+func (b *tab) inspect(name string) {
+	b.t.Helper()
+	if !evaluate[bool](b, "'axe' in window") {
+		script, err := os.ReadFile(axeScript)
+		if err != nil {
+			b.t.Fatalf("run make web-tools: %v", err)
+		}
+		evaluate[bool](b, string(script)+"\n;true")
+	}
+	b.do(phone)
+	if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > phoneWidth {
+		b.t.Errorf("%s is %d px wide on a phone", name, width)
+	}
+	b.audit(name + "-phone")
+	b.do(laptop)
+	b.audit(name)
+}
+
+func (b *tab) audit(name string) {
+	b.t.Helper()
+	b.until(`!document.querySelector('[aria-busy=true]')`)
+	const violations = `axe.run({resultTypes: ['violations']}).then(({violations}) => violations.flatMap(
+		(rule) => rule.nodes.slice(0, 3).map((node) => [rule.id, node.html, node.failureSummary].join('\n'))))`
+	for _, violation := range evaluate[[]string](b, violations) {
+		b.t.Errorf("%s breaks the rule %s", name, violation)
+	}
+	if *shots != "" {
+		b.photograph(filepath.Join(*shots, name+".png"))
+	}
+}
+
+// photograph saves the whole page as a PNG file.
+func (b *tab) photograph(path string) {
+	b.t.Helper()
+	const lossless = 100
+	picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(lossless))
+	b.Must(err)
+	b.Must(os.MkdirAll(filepath.Dir(path), 0o750))
+	b.Must(os.WriteFile(path, picture, 0o600))
+}

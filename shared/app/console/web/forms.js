@@ -1,0 +1,46 @@
+// Forms keep what was typed when they are refused, and say why beside it.
+import { isAborted } from './api.js';
+import { fill, h } from './dom.js';
+import { messageOf } from './format.js';
+import { notice } from './widgets.js';
+
+/** A control under its label. @type {(label: Child, control: Child, hint?: Child) => HTMLElement} */
+export const field = (label, control, hint) => h('label.field', h('span', label), control, hint && h('small', hint));
+
+/** @type {(label: Child, attributes: Attributes) => HTMLElement} */
+export const tickBox = (label, attributes) => h('label.check', h('input', { type: 'checkbox', ...attributes }), label);
+
+/**
+ * A list to choose from, of pairs of value and label.
+ * @type {(attributes: Attributes, choices: string[][], chosen?: string) => HTMLSelectElement}
+ */
+export const select = (attributes, choices, chosen) =>
+  h(
+    'select',
+    attributes,
+    choices.map(([value, label]) => h('option', { value: value || true, selected: value === chosen }, label)),
+  );
+
+/**
+ * A form that calls submit once at a time, and shows what it throws above the buttons.
+ * @type {(submit: (data: FormData) => unknown, fields: Child, buttons: Child) => HTMLFormElement}
+ */
+export function form(submit, fields, buttons) {
+  const trouble = h('div');
+  const element = h('form.stack', { onsubmit }, fields, trouble, h('.actions.buttons', buttons));
+  /** @param {SubmitEvent} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (element.ariaBusy) return;
+    element.ariaBusy = 'true';
+    fill(trouble);
+    try {
+      await submit(new FormData(element, event.submitter));
+    } catch (error) {
+      if (!isAborted(error)) fill(trouble, notice('failed', messageOf(error)));
+    } finally {
+      element.ariaBusy = null;
+    }
+  }
+  return element;
+}
