@@ -162,6 +162,11 @@ func (c *compiler) addScorer(settings *config.MatchSettings) {
 	}
 }
 
+// sniffs reports whether the role of some field must be found from its values.
+func (p *policy) sniffs() bool {
+	return slices.ContainsFunc(p.scored, func(f score.Field) bool { return f.Role == score.Unknown })
+}
+
 // scoredAs returns the column of the first field that is evidence in a role, or -1.
 func (p *policy) scoredAs(role score.Role) int {
 	for _, field := range p.scored {

@@ -9,7 +9,6 @@ import (
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/match/block"
 	"github.com/tributary-mdm/tributary/shared/match/score"
-	"github.com/tributary-mdm/tributary/shared/match/table"
 )
 
 // Mode says which sides are compared.
@@ -120,68 +119,91 @@ func (p *Prepared) withEachCountry(change func(*country)) *Prepared {
 }
 
 func (p *Prepared) prepare(ctx context.Context, c *country) error {
-	c.learned = *p.matcher.learnedFor(p.options.Model, c.code)
-	stored := !c.whole && c.learned.Scorer != nil
-	var sample []int32
-	var fields []score.Field
-	if stored {
-		c.learned.Scorer = c.learned.Scorer.Clone()
-	} else {
-		sample = c.sample()
-		fields = score.Sniff(c.table, c.policy.scored, sample)
-		c.learned.Scorer = score.NewModel(fields)
-	}
+	stored := p.begin(c, func() []int32 { return sample(c.table, c.ids, c.original) })
 	p.bind(c)
 	p.markSeeking(c)
 	if p.options.Mode == Replay {
-		return p.plan(ctx, c, nil, nil, c.dissolveEntities())
+		return p.plan(ctx, c, nil, c.dissolveEntities())
 	}
 	if !c.policy.learns {
-		return p.plan(ctx, c, nil, nil, nil)
+		return p.plan(ctx, c, nil, nil)
 	}
 	census, err := c.scorer.TakeCensus(ctx, c.ids, c.original)
 	if err != nil {
 		return err
 	}
 	aside := c.setCopiesAside(census, p.options.Mode)
-	sample = slices.DeleteFunc(sample, func(row int32) bool { return !census.Distinct(row) })
-	plan := func(ctx context.Context) error { return p.plan(ctx, c, fields, sample, aside) }
+	training := &score.Training{IDs: c.ids, Leads: census.Leads, Size: census.Size}
+	plan := func(ctx context.Context) error { return p.plan(ctx, c, training.Sample, aside) }
 	if c.whole {
-		return c.train(ctx, &score.Training{Census: census, Sample: sample}, plan)
+		training.Sample = sample(c.table, c.ids, census.Distinct)
+		return c.train(ctx, census, training, plan)
 	}
-	changed, err := c.adapt(ctx, &score.Training{Census: census}, plan)
+	changed, err := c.adapt(ctx, census, training, plan)
 	p.learnedMore = p.learnedMore || changed && stored
 	return err
 }
 
+// begin gives a country the model to start from, and reports whether that is the stored one. A new one takes the roles
+// of unknown fields from a sample.
+func (p *Prepared) begin(c *country, sample func() []int32) (stored bool) {
+	c.learned = *p.matcher.learnedFor(p.options.Model, c.code)
+	stored = !c.whole && c.learned.Scorer != nil
+	switch {
+	case stored:
+		c.learned.Scorer = c.learned.Scorer.Clone()
+	case c.policy.sniffs():
+		c.learned.Scorer = score.NewModel(score.Sniff(c.table, c.policy.scored, sample()))
+	default:
+		c.learned.Scorer = score.NewModel(c.policy.scored)
+	}
+	return stored
+}
+
+func (c *country) identify(census *score.Census) *score.Identifiers {
+	return c.scorer.Identify(score.Holders{Rows: census.DistinctRows(), IDs: c.ids, Parts: 1})
+}
+
 // adapt adds to a model what the rows at hand can teach without the whole hub, and reports whether there was any.
-func (c *country) adapt(ctx context.Context, training *score.Training, plan func(context.Context) error) (bool, error) {
-	shared := c.scorer.NoteShared(training.Census)
-	incoming := c.table.Rows - len(c.entities.Rows()) - len(c.copies)
-	if err := plan(ctx); err != nil || incoming == 0 || !c.learned.Scorer.Tentative() {
+func (c *country) adapt(
+	ctx context.Context, census *score.Census, training *score.Training, plan func(context.Context) error,
+) (bool, error) {
+	shared := c.learned.Scorer.NoteShared(c.identify(census))
+	if shared {
+		c.scorer.ReadCounts()
+	}
+	if err := plan(ctx); err != nil || c.incoming() == 0 || !c.learned.Scorer.Tentative() {
 		return shared, err
 	}
-	if err := c.drawPairs(ctx, training); err != nil {
+	if err := c.drawPairs(ctx, census, training); err != nil {
 		return false, err
 	}
-	adapted, err := c.scorer.Adapt(ctx, training, incoming)
+	adapted, err := c.scorer.Adapt(ctx, training, c.incoming())
 	return shared || adapted, err
 }
 
+// incoming counts the incoming rows that are in the blocks.
+func (c *country) incoming() int { return c.table.Rows - len(c.entities.Rows()) - len(c.copies) }
+
 // train learns a country's model. What needs no pairs is learned while plan makes the blocks.
-func (c *country) train(ctx context.Context, training *score.Training, plan func(context.Context) error) error {
+func (c *country) train(
+	ctx context.Context, census *score.Census, training *score.Training, plan func(context.Context) error,
+) error {
 	err := parallel.All(ctx, plan, func(ctx context.Context) error {
-		err := c.scorer.Survey(ctx, training)
-		// Drawing pairs needs the prefilter. Making it beside the blocks is quicker, if there is memory to spare.
-		if err == nil && c.table.Rows <= table.Ordinary {
-			c.scorer.Prefilter()
+		counts, err := c.scorer.Count(ctx, census)
+		if err != nil {
+			return err
 		}
-		return err
+		c.learned.Scorer.Learn(counts, c.identify(census))
+		c.scorer.ReadCounts()
+		// Drawing pairs needs the prefilter, which is quicker made beside the blocks.
+		c.scorer.Prefilter()
+		return c.scorer.Survey(ctx, training)
 	})
 	if err != nil {
 		return err
 	}
-	if err := c.drawPairs(ctx, training); err != nil {
+	if err := c.drawPairs(ctx, census, training); err != nil {
 		return err
 	}
 	return c.scorer.Train(ctx, training)
@@ -196,22 +218,32 @@ func (p *Prepared) markSeeking(c *country) {
 	}
 }
 
-// plan makes the blocks, choosing data groups for the scorer's fields if it is time to.
-func (p *Prepared) plan(ctx context.Context, c *country, fields []score.Field, sample []int32, aside []bool) error {
+// plan makes the blocks.
+func (p *Prepared) plan(ctx context.Context, c *country, sample []int32, aside []bool) (err error) {
+	keyer := block.NewKeyer(c.table, p.matcher.names(c.code))
+	c.chooseGroups(keyer, sample)
+	request := c.blockRequest(p.options.Mode)
+	request.Aside = aside
+	c.plan, err = block.NewPlan(ctx, keyer, request)
+	return err
+}
+
+// chooseGroups chooses data groups for the scorer's fields, if it is time to.
+func (c *country) chooseGroups(keyer *block.Keyer, sample []int32) {
 	const fewestToPlanFor = 2000
-	keyer, rows := block.NewKeyer(c.table, p.matcher.names(c.code)), c.table.Rows
 	// New groups mean new keys for every stored row, so the old ones stay until the hub has doubled.
-	if c.whole && c.policy.chooses && rows >= max(fewestToPlanFor, 2*c.learned.PlannedRows) {
+	if rows := c.table.Whole; c.whole && c.policy.chooses && rows >= max(fewestToPlanFor, 2*c.learned.PlannedRows) {
+		fields := c.learned.Scorer.Sniffed(c.policy.scored)
 		c.learned.Groups = block.Choose(keyer, sample, candidates(fields), c.policy.groups)
 		c.learned.PlannedRows = rows
 	}
-	plan, err := block.NewPlan(ctx, keyer, block.Request{
+}
+
+func (c *country) blockRequest(mode Mode) block.Request {
+	return block.Request{
 		Groups: c.learned.Groups, Splitters: c.policy.splitters(), Limit: c.policy.blockLimit(c.learned.PlannedRows),
-		IDs: c.ids, Seeking: c.seeking, Aside: aside,
-		Among: p.options.Mode != LoadWithoutDedupe, Idle: c.whole && c.policy.learns,
-	})
-	c.plan = plan
-	return err
+		IDs: c.ids, Seeking: c.seeking, Among: mode != LoadWithoutDedupe, Idle: c.whole && c.policy.learns,
+	}
 }
 
 // bind makes the parts of a country that are derived rather than passed between stages.

@@ -88,6 +88,7 @@ func join(builders []*builder) *Plan {
 		}
 		plan.Members = append(plan.Members, b.members...)
 		plan.Seekers = append(plan.Seekers, b.seekers...)
+		plan.Split = append(plan.Split, b.splits...)
 		plan.Statistics = append(plan.Statistics, b.statistics)
 		plan.GroupEnds = append(plan.GroupEnds, int32(plan.Len()))
 	}
@@ -104,7 +105,10 @@ type builder struct {
 	allSeek                 bool
 	keys                    *Keys
 	members, sizes, seekers []int32
-	statistics              Statistics
+	// splits is the Plan's Split, and splitting is set while the blocks that are kept belong there.
+	splits     []bool
+	splitting  bool
+	statistics Statistics
 }
 
 func (b *builder) build(ctx context.Context, g *gatherer, splitters *splitters) {
@@ -113,25 +117,39 @@ func (b *builder) build(ctx context.Context, g *gatherer, splitters *splitters) 
 		g.entries = slices.Grow(g.entries, len(b.Seeking)+len(b.Seeking)/64)
 	}
 	g.entries = b.keys.AppendEntries(g.entries, b.rows)
-	last := int32(-1)
-	for _, e := range g.entries {
-		if e.Row != last && b.Seeking[e.Row] {
-			b.statistics.Placed++
-		}
-		last = e.Row
-	}
-	g.each(func(rows []int32) {
-		seekers := b.countSeekers(rows)
-		b.statistics.count(seekers, len(rows)-seekers)
-		switch {
-		case !b.oversized(rows, seekers):
-			b.keep(rows, seekers)
-		case ctx.Err() == nil:
-			b.statistics.Oversized++
+	b.statistics.Placed = Placed(g.entries, b.Seeking)
+	b.gather(g, func(rows []int32) {
+		if ctx.Err() == nil {
 			b.divide(rows, splitters.beyond(b.group))
 		}
 	})
 	b.statistics.Time = time.Since(started)
+}
+
+// Placed counts the seeking rows that have some entries, of which each row's are together.
+func Placed(entries []Entry, seeking []bool) (placed int) {
+	last := int32(-1)
+	for _, e := range entries {
+		if e.Row != last && seeking[e.Row] {
+			placed++
+		}
+		last = e.Row
+	}
+	return placed
+}
+
+// gather keeps the blocks of some entries, and passes on those that are oversized.
+func (b *builder) gather(g *gatherer, oversized func(rows []int32)) {
+	g.each(func(rows []int32) {
+		seekers := b.countSeekers(rows)
+		b.statistics.count(seekers, len(rows)-seekers)
+		if !b.oversized(rows, seekers) {
+			b.keep(rows, seekers)
+			return
+		}
+		b.statistics.Oversized++
+		oversized(rows)
+	})
 }
 
 func (b *builder) countSeekers(rows []int32) int {
@@ -161,6 +179,7 @@ func (b *builder) keep(rows []int32, seekers int) {
 	b.members = table.Reserve(b.members, len(rows))
 	b.sizes = append(table.Reserve(b.sizes, 1), int32(len(rows)))
 	b.seekers = append(table.Reserve(b.seekers, 1), int32(seekers))
+	b.splits = append(table.Reserve(b.splits, 1), b.splitting)
 	if seekers == len(rows) {
 		b.members = append(b.members, rows...)
 		return

@@ -46,7 +46,7 @@ type option struct {
 func Choose(keyer *Keyer, sample []int32, candidates []Candidate, given []Group) []Group {
 	// A table of the sample alone spares hashing every value for groups that are not chosen.
 	sampled := NewKeyer(keyer.table.Take(sample), keyer.names)
-	c := chooser{keyer: sampled, sample: table.Upto(len(sample)), rows: float64(max(keyer.table.Rows, leastRows))}
+	c := chooser{keyer: sampled, sample: table.Upto(len(sample)), rows: float64(max(keyer.table.Whole, leastRows))}
 	unused := func(f Candidate) bool { return !f.Expected && !keyer.table.Filled(f.Field) }
 	candidates = slices.DeleteFunc(slices.Clone(candidates), unused)
 	fields := make([]imaginedField, min(len(candidates), maxCandidates))

@@ -11,6 +11,8 @@ import (
 type Plan struct {
 	// Block b is Members[Starts[b]:Starts[b+1]], of which the first Seekers[b] are seeking.
 	Members, Starts, Seekers []int32
+	// Split marks the blocks that are parts of an oversized one.
+	Split []bool
 	// GroupEnds gives the block after each group's last.
 	GroupEnds  []int32
 	Among      bool
@@ -25,6 +27,7 @@ func (p *Plan) Pass(s *wire.Stream) {
 	wire.List(s, &p.Members)
 	wire.List(s, &p.Starts)
 	wire.List(s, &p.Seekers)
+	wire.List(s, &p.Split)
 	wire.List(s, &p.GroupEnds)
 	wire.Value(s, &p.Among)
 	wire.Value(s, &p.Statistics)

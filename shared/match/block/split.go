@@ -44,8 +44,10 @@ func (s *splitters) beyond(group Group) []*Keys {
 // divide covers an oversized block with small ones. Splitting finds the rows that share a further field, and the
 // chain joins up those that need none, such as one doctor's rows at many addresses.
 func (b *builder) divide(rows []int32, further []*Keys) {
+	b.splitting = true
 	b.split(rows, further, alternatives)
 	b.chain(rows, further)
+	b.splitting = false
 }
 
 // split divides rows by each of the next few fields that tell any of them apart.

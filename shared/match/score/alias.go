@@ -1,51 +1,58 @@
 package score
 
 import (
+	"cmp"
 	"slices"
 )
 
-// learnAliases finds given names that keep turning up under one NPI or identifier, far more often than wrong names
-// would: the nicknames that the table lacks.
-func (s *Scorer) learnAliases(census *Census) {
-	const leastTimes, overChance = 1.9, 20
-	anchor, given := s.field(NPI), s.field(Given)
-	if anchor == nil {
-		anchor = s.field(Identifier)
-	}
+// countAliases counts the unlike given names that turn up under one NPI or identifier.
+func (s *Scorer) countAliases(found *Identifiers, holders *Holders) {
+	anchor, given := cmp.Or(s.field(NPI), s.field(Identifier)), s.field(Given)
 	if anchor == nil || given == nil {
 		return
 	}
-	times, total := map[[2]uint32]float64{}, 0.0
-	for _, names := range s.namesByAnchor(anchor, given, census) {
+	found.Given = given.index
+	shared := NewFrequencies(slices.Clone(found.Shared[anchor.index]))
+	for id, names := range s.namesByAnchor(anchor, given, holders) {
+		if shared.count(anchor.hashes[id]) > 0 {
+			continue
+		}
 		for i, x := range names {
 			for _, y := range names[:i] {
-				if s.names.Given(given.name(x), given.name(y)) >= partial {
-					times[[2]uint32{x, y}]++
-					total++
+				if s.names.Given(given.name(x), given.name(y)) < partial {
+					continue
+				}
+				found.AllNames++
+				if !given.initials[x] && !given.initials[y] {
+					found.Names[given.aliasKey(x, y)]++
 				}
 			}
 		}
 	}
-	share := func(id uint32) float64 { return float64(given.Values.others(given.hashes[id])+pair) / given.Filled }
-	for ids, count := range times {
-		chance := 2 * total * share(ids[0]) * share(ids[1])
-		initials := given.initials[ids[0]] || given.initials[ids[1]]
-		if count >= leastTimes+overChance*chance && !initials {
-			s.model.Aliases = append(s.model.Aliases, given.aliasKey(ids[0], ids[1]))
+}
+
+// learnAliases finds the pairs that turn up far more often than wrong names would: the nicknames that the table lacks.
+func (m *Model) learnAliases(found *Identifiers) {
+	const leastTimes, overChance = 1.9, 20
+	for key, count := range found.Names {
+		given := &m.Fields[found.Given]
+		share := func(hash uint32) float64 { return float64(given.Values.others(hash)+pair) / given.Filled }
+		chance := 2 * found.AllNames * share(uint32(key>>32)) * share(uint32(key))
+		if count >= leastTimes+overChance*chance {
+			m.Aliases = append(m.Aliases, key)
 		}
 	}
-	slices.Sort(s.model.Aliases)
-	s.markAliases()
+	slices.Sort(m.Aliases)
 }
 
 // namesByAnchor lists, sorted, the given names under each identifier that has a few.
-func (s *Scorer) namesByAnchor(anchor, given *field, census *Census) map[uint32][]uint32 {
+func (s *Scorer) namesByAnchor(anchor, given *field, holders *Holders) map[uint32][]uint32 {
 	const mostNames = 8
 	first, names := make([]uint32, anchor.texts.Len()), map[uint32][]uint32{}
-	for row := range int32(s.table.Rows) {
+	for _, row := range holders.Rows {
 		id, name := s.table.First(row, anchor.Column), s.table.First(row, given.Column)
 		switch {
-		case !anchor.usable(id) || name == 0 || !census.Distinct(row):
+		case name == 0 || !holders.has(anchor, id):
 		case first[id] == 0:
 			first[id] = name
 		case first[id] != name:

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
+	"github.com/tributary-mdm/tributary/shared/format/column"
+	"github.com/tributary-mdm/tributary/shared/match/compare"
 	"github.com/tributary-mdm/tributary/shared/match/table"
 )
 
@@ -29,7 +31,11 @@ type Census struct {
 // Distinct reports whether a row stands for all that are identical to it.
 func (c *Census) Distinct(row int32) bool { return c.Same[row] == row && c.Original(row) }
 
-func (c *Census) leads(row int32) bool { return c.leaders[row] == row && c.Original(row) }
+// Leads reports whether a row stands for its entity.
+func (c *Census) Leads(row int32) bool { return c.leaders[row] == row && c.Original(row) }
+
+// Size counts the distinct rows of a row's entity.
+func (c *Census) Size(row int32) int32 { return c.sizes[c.leaders[row]] }
 
 func (c *Census) before(a, b int32) int { return cmp.Compare(c.IDs[a], c.IDs[b]) }
 
@@ -61,38 +67,56 @@ func (s *Scorer) TakeCensus(ctx context.Context, ids []uint64, original func(row
 	})
 }
 
-// sortRows lists the original rows, in the place of counts, under a hash of their area or the starts of their names.
+// sortRows lists the original rows, in the place of counts, under their census keys.
 func (s *Scorer) sortRows(c *Census) []Count {
 	byName := make([]Count, 0, s.table.Rows)
-	for row := range int32(s.table.Rows) {
-		if c.Original(row) {
-			byName = append(byName, Count{Entities: uint32(row)})
-		}
-	}
-	roles := []Role{Given, Family}
-	if s.ofOrganisations {
-		roles = []Role{Postal}
-	}
-	for _, role := range roles {
-		f := s.field(role)
-		if f == nil {
-			continue
-		}
-		starts := f.hashes
-		if role != Postal {
-			starts = f.hashAll(s.nameStart)
-		}
-		for i := range byName {
-			byName[i].Hash += starts[s.table.First(int32(byName[i].Entities), f.Column)]
+	for row, key := range CensusKeys(s.table, s.names, s.model.listed()) {
+		if c.Original(int32(row)) {
+			byName = append(byName, Count{key, uint32(row)})
 		}
 	}
 	sortByHash(byName)
 	return byName
 }
 
-func (s *Scorer) nameStart(name string) uint32 {
+// CensusKeys gives each row a hash of its area, or of the starts of its names. A census joins only rows with one key.
+func CensusKeys(t *table.Table, names compare.Names, fields []Field) []uint32 {
+	lists := func(role Role) bool {
+		return slices.ContainsFunc(fields, func(f Field) bool { return f.Role == role && !f.NotEvidence })
+	}
+	roles, hash := []Role{Given, Family}, func(name string) uint32 { return nameStart(names, name) }
+	if lists(Organisation) && !lists(Family) {
+		roles, hash = []Role{Postal}, hashOf
+	}
+	keys := make([]uint32, t.Rows)
+	hashes := map[*column.Text][]uint32{}
+	for _, f := range fields {
+		if f.NotEvidence || !slices.Contains(roles, f.Role) || !t.Filled(f.Column) {
+			continue
+		}
+		texts := t.Dictionary(f.Column)
+		if hashes[texts] == nil {
+			hashes[texts] = make([]uint32, texts.Len())
+			for id := 1; id < texts.Len(); id++ {
+				hashes[texts][id] = hash(texts.At(id))
+			}
+		}
+		byID := hashes[texts]
+		for row := range keys {
+			keys[row] += byID[t.First(int32(row), f.Column)]
+		}
+	}
+	return keys
+}
+
+// HasName reports whether some fields have a name as evidence. Without one, a census joins no rows.
+func HasName(fields []Field) bool {
+	return slices.ContainsFunc(fields, func(f Field) bool { return f.Role.name() && !f.NotEvidence })
+}
+
+func nameStart(names compare.Names, name string) uint32 {
 	const letters = 4
-	name = s.names.Nicknames.Formal(name)
+	name = names.Nicknames.Formal(name)
 	count := 0
 	for at := range name {
 		count++
@@ -252,6 +276,11 @@ func (c *Census) unite(a, b int32) {
 		a, b = b, a
 	}
 	c.leaders[b] = a
+}
+
+// DistinctRows lists them, in order.
+func (c *Census) DistinctRows() []int32 {
+	return slices.DeleteFunc(table.Upto(len(c.Same)), func(row int32) bool { return !c.Distinct(row) })
 }
 
 // byEntity lists the distinct rows, those of each entity together.

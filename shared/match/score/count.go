@@ -2,12 +2,100 @@ package score
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
-	"github.com/tributary-mdm/tributary/shared/match/compare"
+	"github.com/tributary-mdm/tributary/shared/match/table"
 )
+
+// Counts says how common values are. Those of censuses that have no entity in common add up.
+type Counts struct {
+	// Rows and Entities are as in a Model, and so is the order of Fields.
+	Rows, Entities float64
+	Fields         []FieldCounts
+	FullNames      Totals
+}
+
+// FieldCounts is the part of Weights that is counted.
+type FieldCounts struct {
+	Filled        float64
+	Letters       [26]float64
+	Values, Words Totals
+}
+
+// totals lists all of them, in a fixed order.
+func (c *Counts) totals() []*Totals {
+	all := []*Totals{&c.FullNames}
+	for i := range c.Fields {
+		all = append(all, &c.Fields[i].Values, &c.Fields[i].Words)
+	}
+	return all
+}
+
+// Add includes other counts.
+func (c *Counts) Add(other *Counts) {
+	c.Rows += other.Rows
+	c.Entities += other.Entities
+	if c.Fields == nil {
+		c.Fields = make([]FieldCounts, len(other.Fields))
+	}
+	for i := range other.Fields {
+		c.Fields[i].Filled += other.Fields[i].Filled
+		addTo(c.Fields[i].Letters[:], other.Fields[i].Letters[:])
+	}
+	own := c.totals()
+	for i, totals := range other.totals() {
+		own[i].add(totals)
+	}
+}
+
+// Divide returns counts that add up to these, with each value in the part that PartOf gives it.
+func (c *Counts) Divide(parts int) []Counts {
+	divided := make([]Counts, parts)
+	divided[0] = Counts{Rows: c.Rows, Entities: c.Entities}
+	totals := make([][]*Totals, parts)
+	for i := range divided {
+		divided[i].Fields = make([]FieldCounts, len(c.Fields))
+		totals[i] = divided[i].totals()
+	}
+	for i, f := range c.Fields {
+		divided[0].Fields[i] = FieldCounts{Filled: f.Filled, Letters: f.Letters}
+	}
+	for i, own := range c.totals() {
+		*totals[0][i] = Totals{Entities: own.Entities, Others: own.Others}
+		for _, count := range own.Counts {
+			into := totals[PartOf(count.Hash, parts)][i]
+			into.Counts = append(into.Counts, count)
+		}
+	}
+	return divided
+}
+
+// PartOf returns the part that deals with the value that has some hash.
+func PartOf(hash uint32, parts int) int { return int(table.Mix(uint64(hash)) % uint64(parts)) }
+
+// Settle keeps only the counts that a model could use. No more may be added for the same values.
+func (c *Counts) Settle() {
+	for _, totals := range c.totals() {
+		totals.settle()
+	}
+}
+
+// Learn fills in a new model's frequencies and aliases.
+func (m *Model) Learn(counts *Counts, identifiers *Identifiers) {
+	m.Rows = counts.Rows
+	m.Entities = counts.Entities
+	m.FullNames = counts.FullNames.frequencies()
+	for i := range counts.Fields {
+		w, counted := &m.Fields[i], &counts.Fields[i]
+		w.Filled = counted.Filled
+		w.Letters = counted.Letters
+		w.Values = counted.Values.frequencies()
+		w.Words = counted.Words.frequencies()
+	}
+	m.NoteShared(identifiers)
+	m.learnAliases(identifiers)
+}
 
 // counter counts a table's values by the entities of a census.
 type counter struct {
@@ -17,43 +105,29 @@ type counter struct {
 	rows []int32
 }
 
-// count fills in the model's frequencies.
-func (s *Scorer) count(ctx context.Context, census *Census) error {
+// Count counts the values of a census's entities.
+func (s *Scorer) Count(ctx context.Context, census *Census) (*Counts, error) {
 	c := counter{s, census, census.byEntity()}
-	s.model.Rows = float64(len(c.rows))
+	counts := &Counts{Rows: float64(len(c.rows)), Fields: make([]FieldCounts, len(s.model.Fields))}
 	for _, size := range census.sizes {
-		s.model.Entities += float64(min(size, 1))
+		counts.Entities += float64(min(size, 1))
 	}
-	err := parallel.Each(ctx, len(s.all)+1, func(_ context.Context, i int) error {
-		switch {
-		case i == len(s.all):
-			c.countFullNames()
-		case s.all[i].Role == Place:
-			c.countBuildings(s.all[i])
-		default:
-			c.countField(s.all[i])
+	whole := s.table.Rows == s.table.Whole
+	return counts, parallel.Each(ctx, len(s.all)+1, func(_ context.Context, i int) error {
+		totals := &counts.FullNames
+		if i == len(s.all) {
+			totals.Counts = c.countFullNames()
+		} else {
+			field := &counts.Fields[s.all[i].index]
+			*field = c.countField(s.all[i])
+			totals = &field.Values
+		}
+		// Most values are rare, and of no more use.
+		if whole {
+			totals.settle()
 		}
 		return nil
 	})
-	s.readCounts()
-	return err
-}
-
-// NoteShared adds to the model the identifiers that strangers share among the rows at hand, and reports whether
-// any was new to it. A load that is too small to train on may still bring a group's NPI.
-func (s *Scorer) NoteShared(census *Census) (changed bool) {
-	c := counter{s, census, census.byEntity()}
-	for _, f := range s.fields {
-		if !f.Role.identifies() {
-			continue
-		}
-		if shared := c.sharedByStrangers(f); len(shared) > 0 {
-			f.Values = NewFrequencies(append(shared, f.Values.counts()...))
-			f.markShared()
-			changed = true
-		}
-	}
-	return changed
 }
 
 // entitiesByID counts the entities that have each of a field's values.
@@ -75,65 +149,33 @@ func (c counter) entitiesByID(f *field) []uint32 {
 	return entities
 }
 
-func (c counter) countField(f *field) {
+func (c counter) countField(f *field) (counted FieldCounts) {
+	if f.Role == Place {
+		counted.Values.Counts = c.countBuildings()
+		counted.Filled = float64(len(counted.Values.Counts))
+		return counted
+	}
 	entities := c.entitiesByID(f)
-	var counts []Count
 	for id, count := range entities {
 		if count == 0 {
 			continue
 		}
-		f.Filled += float64(count)
+		counted.Filled += float64(count)
 		if letter := f.text(uint32(id))[0] - 'a'; f.known != nil && int(letter) < len(f.Letters) {
-			f.Letters[letter] += float64(count)
+			counted.Letters[letter] += float64(count)
 		}
 		if !f.Role.identifies() {
-			counts = append(counts, Count{f.hashes[id], count})
+			counted.Values.Counts = append(counted.Values.Counts, Count{f.hashes[id], count})
 		}
 	}
-	if f.Role.identifies() {
-		counts = c.sharedByStrangers(f)
-	}
-	f.Values = NewFrequencies(counts)
 	if f.vocabulary != nil {
-		f.Words = f.vocabulary.count(entities)
+		counted.Words.Counts = f.vocabulary.count(entities)
 	}
-}
-
-// sharedByStrangers finds the identifiers that more than two plainly different people or organisations have.
-func (c counter) sharedByStrangers(f *field) []Count {
-	rows := make([]uint32, f.texts.Len())
-	for _, row := range c.rows {
-		for _, id := range c.table.Values(row, f.Column) {
-			rows[id]++
-		}
-	}
-	holders := map[uint32][]int32{}
-	for _, row := range c.rows {
-		for _, id := range c.table.Values(row, f.Column) {
-			if rows[id] > pair && f.usable(id) {
-				holders[id] = append(holders[id], row)
-			}
-		}
-	}
-	var shared []Count
-	for _, id := range slices.Sorted(maps.Keys(holders)) {
-		slices.SortFunc(holders[id], c.census.before)
-		var strangers []int32
-		for _, row := range holders[id] {
-			namesake := func(other int32) bool { return !c.otherName(row, other) }
-			if len(strangers) <= pair && c.named(row) && !slices.ContainsFunc(strangers, namesake) {
-				strangers = append(strangers, row)
-			}
-		}
-		if len(strangers) > pair {
-			shared = append(shared, Count{f.hashes[id], rows[id]})
-		}
-	}
-	return shared
+	return counted
 }
 
 // countKeys counts the entities that have each of some hashes, which keys appends for a row.
-func (c counter) countKeys(keys func(hashes []uint32, row int32) []uint32) (Frequencies, int) {
+func (c counter) countKeys(keys func(hashes []uint32, row int32) []uint32) []Count {
 	counts := make([]Count, 0, len(c.rows))
 	var hashes []uint32
 	for i, row := range c.rows {
@@ -149,57 +191,30 @@ func (c counter) countKeys(keys func(hashes []uint32, row int32) []uint32) (Freq
 		}
 		hashes = hashes[:0]
 	}
-	return NewFrequencies(counts), len(counts)
+	return counts
 }
 
-func (c counter) countBuildings(f *field) {
+func (c counter) countBuildings() []Count {
 	var addresses []held[address]
-	values, filled := c.countKeys(func(hashes []uint32, row int32) []uint32 {
+	return c.countKeys(func(hashes []uint32, row int32) []uint32 {
 		addresses = c.appendAddresses(addresses[:0], row)
 		for i := range addresses {
 			hashes = append(hashes, c.building(&addresses[i].value))
 		}
 		return hashes
 	})
-	f.Values = values
-	f.Filled = float64(filled)
 }
 
-func (c counter) countFullNames() {
+func (c counter) countFullNames() []Count {
 	given, family := c.field(Given), c.field(Family)
 	if given == nil || family == nil {
-		return
+		return nil
 	}
-	c.model.FullNames, _ = c.countKeys(func(hashes []uint32, row int32) []uint32 {
+	return c.countKeys(func(hashes []uint32, row int32) []uint32 {
 		x, y := c.table.First(row, given.Column), c.table.First(row, family.Column)
 		if x == 0 || y == 0 {
 			return hashes
 		}
 		return append(hashes, c.fullName(x, y))
 	})
-}
-
-// nameOf returns a row's first value in a role, or nothing.
-func (s *Scorer) nameOf(row int32, role Role) string {
-	f := s.field(role)
-	if f == nil {
-		return ""
-	}
-	return f.text(s.table.First(row, f.Column))
-}
-
-func (s *Scorer) named(row int32) bool {
-	return s.nameOf(row, Given) != "" || s.nameOf(row, Family) != "" || s.nameOf(row, Organisation) != ""
-}
-
-// otherName reports whether two rows have plainly different names.
-func (s *Scorer) otherName(a, b int32) bool {
-	if s.ofOrganisations {
-		return s.names.OtherOrganisations(s.nameOf(a, Organisation), s.nameOf(b, Organisation))
-	}
-	return s.names.OtherPeople(s.person(a), s.person(b))
-}
-
-func (s *Scorer) person(row int32) compare.Person {
-	return compare.Person{Given: s.nameOf(row, Given), Middle: s.nameOf(row, Middle), Family: s.nameOf(row, Family)}
 }

@@ -28,11 +28,24 @@ const (
 	mostValues = 3<<14 - 1
 )
 
-// NewFrequencies adds up counts, which may come from any number of shards and in any order. It reorders them.
-func NewFrequencies(counts []Count) Frequencies {
+// Totals are counts on their way to being Frequencies. They add up, in any order.
+type Totals struct {
+	Counts []Count
+	// Entities sums the counts that were too small to keep, and Others sums those beyond a pair for each such entity.
+	Entities, Others float64
+}
+
+func (t *Totals) add(other *Totals) {
+	t.Counts = append(t.Counts, other.Counts...)
+	t.Entities += other.Entities
+	t.Others += other.Others
+}
+
+// settle adds up the counts of each value, and keeps the commonest. No more may be added for those values.
+func (t *Totals) settle() {
+	counts := t.Counts
 	sortByHash(counts)
 	var common []Count
-	var entities float64
 	for len(counts) > 0 {
 		total := Count{Hash: counts[0].Hash}
 		for ; len(counts) > 0 && counts[0].Hash == total.Hash; counts = counts[1:] {
@@ -41,22 +54,30 @@ func NewFrequencies(counts []Count) Frequencies {
 		if total.Entities > pair {
 			common = append(common, total)
 		} else {
-			entities += float64(total.Entities)
+			t.Entities += float64(total.Entities)
 		}
 	}
-	var others float64
 	if len(common) > mostValues {
 		slices.SortFunc(common, func(a, b Count) int {
 			return cmp.Or(cmp.Compare(b.Entities, a.Entities), cmp.Compare(a.Hash, b.Hash))
 		})
 		for _, count := range common[mostValues:] {
-			entities += float64(count.Entities)
-			others += float64(count.Entities) * float64(count.Entities-pair)
+			t.Entities += float64(count.Entities)
+			t.Others += float64(count.Entities) * float64(count.Entities-pair)
 		}
-		common = common[:mostValues]
+		common = slices.Clone(common[:mostValues])
 	}
-	return Frequencies{Slots: slotsOf(common), Rest: float32(others / max(entities, 1))}
+	t.Counts = common
 }
+
+func (t *Totals) frequencies() Frequencies {
+	t.settle()
+	sortByHash(t.Counts)
+	return Frequencies{Slots: slotsOf(t.Counts), Rest: float32(t.Others / max(t.Entities, 1))}
+}
+
+// NewFrequencies adds up counts, which may come in any order. It reorders them.
+func NewFrequencies(counts []Count) Frequencies { return (&Totals{Counts: counts}).frequencies() }
 
 func slotsOf(counts []Count) []uint64 {
 	if len(counts) == 0 {

@@ -99,6 +99,25 @@ func (m *Model) Clone() *Model {
 	return &clone
 }
 
+// listed returns the model's fields.
+func (m *Model) listed() []Field {
+	fields := make([]Field, len(m.Fields))
+	for i := range fields {
+		fields[i] = m.Fields[i].Field
+	}
+	return fields
+}
+
+// Sniffed returns some of the model's fields with the roles that it has for them.
+func (m *Model) Sniffed(fields []Field) []Field {
+	sniffed, known := slices.Clone(fields), m.listed()
+	for i, field := range fields {
+		at := slices.IndexFunc(known, func(f Field) bool { return f.Column == field.Column && f.Role != Place })
+		sniffed[i].Role = known[at].Role
+	}
+	return sniffed
+}
+
 // lists reports whether some field that is evidence passes a test of its role, whether or not any row fills it.
 func (m *Model) lists(test func(Role) bool) bool {
 	return slices.ContainsFunc(m.Fields, func(w Weights) bool { return !w.NotEvidence && test(w.Role) })

@@ -5,6 +5,9 @@ import (
 	"runtime"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/tributary-mdm/tributary/shared/match/table"
+	"github.com/tributary-mdm/tributary/shared/match/wire"
 )
 
 // sketch is a few one-byte hashes of a person's values, eight to a word, with zero for blank. Comparing two takes
@@ -43,9 +46,56 @@ func (s *Scorer) Prefilter() Prefilter {
 	const smallHub = 10_000
 	size := s.model.Rows
 	if size == 0 {
-		size = float64(s.table.Rows)
+		size = float64(s.table.Whole)
 	}
 	return Prefilter{s.sketches(), size <= smallHub}
+}
+
+// Dismisses reports whether MayMatch is ever false.
+func (s *Prefilter) Dismisses() bool { return !s.small && s.sketches != nil }
+
+// Take returns a Prefilter for some of the rows.
+func (s *Prefilter) Take(rows []int32) Prefilter {
+	taken := Prefilter{small: s.small}
+	if s.sketches != nil {
+		taken.sketches = make([]sketch, len(rows))
+		for i, row := range rows {
+			taken.sketches[i] = s.sketches[row]
+		}
+	}
+	return taken
+}
+
+// Append adds the rows of another part of the same table.
+func (s *Prefilter) Append(other *Prefilter) {
+	s.small = other.small
+	if len(other.sketches) > 0 {
+		s.sketches = append(table.Reserve(s.sketches, len(other.sketches)), other.sketches...)
+	}
+}
+
+// Pass writes or reads the Prefilter.
+func (s *Prefilter) Pass(stream *wire.Stream) {
+	const words, bytes = 3, 3
+	packed, rest := make([]uint64, 0, words*len(s.sketches)), make([]byte, 0, bytes*len(s.sketches))
+	for _, k := range s.sketches {
+		packed = append(packed, k.names, k.personal, k.context)
+		rest = append(rest, k.middle, k.code, 0)
+		if k.common {
+			rest[len(rest)-1] = 1
+		}
+	}
+	wire.Value(stream, &s.small)
+	wire.List(stream, &packed)
+	wire.List(stream, &rest)
+	if s.sketches != nil || len(rest) == 0 || stream.Err() != nil {
+		return
+	}
+	s.sketches = make([]sketch, len(rest)/bytes)
+	for i := range s.sketches {
+		w, b := packed[words*i:], rest[bytes*i:]
+		s.sketches[i] = sketch{w[0], w[1], w[2], b[0], b[1], b[2] != 0}
+	}
 }
 
 // MayMatch reports whether two rows are worth scoring. A small hub can afford to score every pair.

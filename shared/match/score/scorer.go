@@ -103,7 +103,7 @@ func New(t *table.Table, names compare.Names, model *Model) *Scorer {
 	}
 	s.findAddresses()
 	s.sketches = sync.OnceValue(s.sketchRows)
-	s.readCounts()
+	s.ReadCounts()
 	s.refresh()
 	return s
 }
@@ -154,8 +154,8 @@ func (s *Scorer) field(role Role) *field {
 	return s.all[s.first[role]]
 }
 
-// readCounts looks the table's values up in the model's counts.
-func (s *Scorer) readCounts() {
+// ReadCounts looks the table's values up in the model's counts, as it must whenever those change.
+func (s *Scorer) ReadCounts() {
 	s.markAliases()
 	for _, f := range s.fields {
 		if f.vocabulary != nil {

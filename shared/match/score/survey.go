@@ -6,28 +6,29 @@ import (
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/match/compare"
-	"github.com/tributary-mdm/tributary/shared/match/table"
 )
 
-// Survey learns what needs no pairs of duplicates, and so can run while the blocks are made: how common values
-// are, and how often strangers are alike.
+// probedRows is how many rows are paired with another that shares a value, for each field.
+const probedRows = 2000
+
+// Survey learns what needs counts but no pairs of duplicates, and so can run while the blocks are made: how often
+// strangers are alike.
 func (s *Scorer) Survey(ctx context.Context, training *Training) error {
-	// probedRows is how many rows are paired with another that shares a value, for each field.
-	const probedRows = 2000
-	if err := s.count(ctx, training.Census); err != nil {
-		return err
-	}
-	s.learnAliases(training.Census)
-	sample := slices.DeleteFunc(slices.Clone(training.Sample), func(row int32) bool { return !training.Census.leads(row) })
+	sample := training.leaders()
 	training.probes = make([]probes, len(s.all))
 	return parallel.Each(ctx, len(s.all)+1, func(_ context.Context, i int) error {
 		if i == 0 {
 			s.measureChances(sample)
 		} else {
-			training.probes[i-1] = s.probe(s.all[i-1], sample[:min(len(sample), probedRows)], training.Census)
+			training.probes[i-1] = s.probe(s.all[i-1], sample[:min(len(sample), probedRows)], training)
 		}
 		return nil
 	})
+}
+
+// leaders returns the rows of the sample that stand for their entities.
+func (t *Training) leaders() []int32 {
+	return slices.DeleteFunc(slices.Clone(t.Sample), func(row int32) bool { return !t.Leads(row) })
 }
 
 // measureChances finds how often rows, in no particular order, compare at each level.
@@ -70,17 +71,13 @@ type probes struct {
 	rare int
 }
 
-// holders are some of the entities that have a value.
-type holders struct {
-	count int
-	// first has the two that come first in a random order, and last is the latest that was probed.
-	first [2]int32
-	last  int32
-}
-
-func (s *Scorer) probe(f *field, sample []int32, census *Census) probes {
+func (s *Scorer) probe(f *field, sample []int32, training *Training) probes {
 	key := s.probeKey(f)
-	found := s.findHolders(key, sample, census)
+	values := make([]uint32, len(sample))
+	for i, row := range sample {
+		values[i] = key(row)
+	}
+	found := s.findEntities(key, values, training)
 	var p probes
 	o := s.newObserver()
 	for _, row := range sample {
@@ -125,36 +122,4 @@ func (s *Scorer) probeKey(f *field) func(row int32) uint32 {
 		}
 		return s.building(&addresses[0].value)
 	}
-}
-
-// findHolders finds the entities that have the values of some rows.
-func (s *Scorer) findHolders(key func(row int32) uint32, sample []int32, census *Census) map[uint32]*holders {
-	// Most rows have none of the values, which a bitmap says sooner than the map.
-	const filterSize = 1 << 16
-	found, filter := map[uint32]*holders{}, make([]bool, filterSize)
-	for _, row := range sample {
-		if value := key(row); value != 0 {
-			found[value] = &holders{last: -1}
-			filter[value>>1%filterSize] = true
-		}
-	}
-	order := func(row int32) uint64 { return table.Mix(census.IDs[row] + 1) }
-	for row := range int32(s.table.Rows) {
-		if !census.leads(row) {
-			continue
-		}
-		value := key(row)
-		if !filter[value>>1%filterSize] || found[value] == nil {
-			continue
-		}
-		h := found[value]
-		switch {
-		case h.count == 0 || order(row) < order(h.first[0]):
-			h.first = [2]int32{row, h.first[0]}
-		case h.count == 1 || order(row) < order(h.first[1]):
-			h.first[1] = row
-		}
-		h.count++
-	}
-	return found
 }

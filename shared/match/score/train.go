@@ -1,20 +1,21 @@
 package score
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
-	"github.com/tributary-mdm/tributary/shared/match/table"
 )
 
 // Training is the unlabelled rows and pairs to learn from.
 type Training struct {
-	Census *Census
+	// IDs, Leads and Size are those of a Census.
+	IDs   []uint64
+	Leads func(row int32) bool
+	Size  func(row int32) int32
 	// Sample is a random choice of rows, in random order.
 	Sample []int32
-	// Pairs is a random share, Rate, of the pairs of distinct rows that share a block.
+	// Pairs is a random share, Rate, of the pairs of distinct rows that share a block, in random order.
 	Pairs [][2]int32
 	Rate  float64
 
@@ -24,8 +25,6 @@ type Training struct {
 
 const (
 	rounds = 12
-	// mostPairs is how many pairs are learned from.
-	mostPairs = 40_000
 	// pieces divides work the same way on any number of cores, so that sums round alike.
 	pieces = 16
 )
@@ -114,37 +113,15 @@ func (s *Scorer) fit(ctx context.Context, training *Training, rows float64) erro
 // observeAll compares the pairs, in pieces. The pairs of an entity with many rows weigh less, so that it teaches
 // no more than its rows would as separate duplicates.
 func (s *Scorer) observeAll(ctx context.Context, training *Training) ([][]observation, error) {
-	training.thin()
-	census, observed := training.Census, make([][]observation, pieces)
-	size := func(row int32) int32 { return census.sizes[census.leaders[row]] }
+	observed := make([][]observation, pieces)
 	return observed, parallel.Each(ctx, pieces, func(_ context.Context, i int) error {
 		o, count := s.newObserver(), len(training.Pairs)
 		for _, rows := range training.Pairs[i*count/pieces : (i+1)*count/pieces] {
-			weight := pair / float64(max(size(rows[0]), size(rows[1]), pair))
+			weight := pair / float64(max(training.Size(rows[0]), training.Size(rows[1]), pair))
 			observed[i] = append(observed[i], o.observe(rows[0], rows[1], weight))
 		}
 		return nil
 	})
-}
-
-// thin puts the pairs in an order of their own, and keeps a random few.
-func (t *Training) thin() {
-	type ranked struct {
-		rank uint64
-		rows [2]int32
-	}
-	all := make([]ranked, len(t.Pairs))
-	for i, rows := range t.Pairs {
-		all[i] = ranked{table.Mix(t.Census.IDs[rows[0]] + t.Census.IDs[rows[1]]), rows}
-	}
-	slices.SortFunc(all, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	if len(all) > mostPairs {
-		t.Rate *= mostPairs / float64(len(all))
-		t.Pairs = t.Pairs[:mostPairs]
-	}
-	for i := range t.Pairs {
-		t.Pairs[i] = all[i].rows
-	}
 }
 
 // estimate blends what was observed with what was assumed.

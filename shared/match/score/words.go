@@ -54,12 +54,12 @@ func (v *vocabulary) weigh(f *field) {
 }
 
 // count turns the counts of values into those of their words.
-func (v *vocabulary) count(entities []uint32) Frequencies {
+func (v *vocabulary) count(entities []uint32) []Count {
 	var counts []Count
 	for id, count := range entities {
 		for _, word := range v.of(uint32(id)) {
 			counts = append(counts, Count{hashOf(word.Text), count})
 		}
 	}
-	return NewFrequencies(counts)
+	return counts
 }

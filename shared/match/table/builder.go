@@ -91,6 +91,7 @@ func (b *Builder) Table() *Table {
 	for _, size := range b.sizes {
 		t.Rows += size
 	}
+	t.Whole = t.Rows
 	chunks, sizes := b.chunks, b.sizes
 	*b = Builder{}
 	t.Reclaim()

@@ -31,7 +31,9 @@ const listed = 1 << 31
 
 // Table is one country's rows.
 type Table struct {
-	Rows   int
+	Rows int
+	// Whole counts the rows of the table that this one is a part of, or is Rows.
+	Whole  int
 	Fields []Field
 	// cells holds width cells per row, so that a row is one read from memory.
 	cells []uint32
@@ -134,40 +136,6 @@ func (t *Table) Reclaim() {
 	if t.Rows > Ordinary {
 		runtime.GC()
 	}
-}
-
-// Take returns some rows as a table. Equal values need not share an id there.
-func (t *Table) Take(rows []int32) *Table {
-	taken := &Table{
-		Rows: len(rows), Fields: t.Fields, width: t.width, columns: t.columns, cells: make([]uint32, len(rows)*t.width),
-		lists: make([][]uint32, len(t.lists)), texts: make([]column.Text, len(t.texts)),
-	}
-	for i := range taken.texts {
-		taken.texts[i].Append("")
-	}
-	for field, place := range t.columns {
-		texts := taken.Dictionary(field)
-		copyOf := func(id uint32) uint32 {
-			if id == 0 {
-				return 0
-			}
-			texts.Append(t.Dictionary(field).At(int(id)))
-			return uint32(texts.Len() - 1)
-		}
-		for i := 0; i < len(rows) && place >= 0; i++ {
-			ids := t.Values(rows[i], field)
-			if len(ids) == 1 {
-				taken.cells[i*t.width+place] = copyOf(ids[0])
-				continue
-			}
-			taken.cells[i*t.width+place] = listed | uint32(len(taken.lists[field]))
-			taken.lists[field] = append(taken.lists[field], uint32(len(ids)))
-			for _, id := range ids {
-				taken.lists[field] = append(taken.lists[field], copyOf(id))
-			}
-		}
-	}
-	return taken
 }
 
 // Upto returns the numbers of so many rows.

@@ -10,6 +10,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+
+	"github.com/tributary-mdm/tributary/shared/format/column"
 )
 
 // Stream is being either written or read. After an error it does nothing more.
@@ -30,7 +32,7 @@ func (s *Stream) Err() error { return s.err }
 
 // Number is an item of a List.
 type Number interface {
-	bool | byte | int32 | uint32 | int64 | uint64
+	bool | byte | uint16 | int32 | uint32 | int64 | uint64
 }
 
 // piece is how many items are converted at a time.
@@ -56,6 +58,35 @@ func List[T Number](s *Stream, list *[]T) {
 	}
 }
 
+// Int passes a number.
+func Int(s *Stream, value *int) {
+	wide := int64(*value)
+	s.fixed(&wide)
+	if s.reader != nil {
+		*value = int(wide)
+	}
+}
+
+// Text passes a column.
+func Text(s *Stream, text *column.Text) {
+	List(s, &text.Data)
+	List(s, &text.Offsets)
+}
+
+// Pointer passes a value that passes itself, making it first if it is being read.
+func Pointer[T any, P Passer[T]](s *Stream, value *P) {
+	if *value == nil {
+		*value = new(T)
+	}
+	(*value).Pass(s)
+}
+
+// Passer is a pointer to a type that passes itself.
+type Passer[T any] interface {
+	*T
+	Pass(*Stream)
+}
+
 // Value passes a small value through gob.
 func Value[T any](s *Stream, value *T) {
 	var data []byte
@@ -73,7 +104,7 @@ func Value[T any](s *Stream, value *T) {
 // Each passes a list whose items pass themselves.
 func Each[T any](s *Stream, list *[]T, pass func(*Stream, *T)) {
 	length := len(*list)
-	Value(s, &length)
+	Int(s, &length)
 	if s.err == nil && s.reader != nil {
 		*list = make([]T, length)
 	}
