@@ -51,6 +51,9 @@ func (p *Parquet) Rows() int64 { return p.file.NumRows() }
 // Groups returns the number of row groups.
 func (p *Parquet) Groups() int { return len(p.file.RowGroups()) }
 
+// GroupRows returns the number of rows in one of them.
+func (p *Parquet) GroupRows(group int) int { return int(p.file.RowGroups()[group].NumRows()) }
+
 // Read returns one row group, with the columns that want accepts, or all of
 // them if it is nil. NULL reads as blank or zero.
 func (p *Parquet) Read(group int, want func(name string) bool) (*Batch, error) {

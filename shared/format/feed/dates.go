@@ -49,18 +49,24 @@ type dates struct {
 	format DateFormat
 	// declared is set if the file's date_format gave the format, so that the values need not show it.
 	declared bool
-	// These are the first dates that need each order, that suit both, and that have a year of two digits.
-	dayFirst, monthFirst, ambiguous, twoDigitYear example
 }
+
+// dateClues are the first dates that need each order, that suit both, and that have a year of two digits.
+type dateClues struct{ dayFirst, monthFirst, ambiguous, twoDigitYear Clue }
 
 // Dates returns the Spelling of a column of dates, which become YYYY-MM-DD.
 func Dates(format DateFormat) Spelling {
 	return &dates{format: format, declared: format != ""}
 }
 
-func (d *dates) Observe(values *column.Text, lines column.Ints) {
+func (d *dates) Clues(values *column.Text, lines column.Ints) []Clue {
+	seen := d.observe(values, lines)
+	return seenClues(seen.dayFirst, seen.monthFirst, seen.ambiguous, seen.twoDigitYear)
+}
+
+func (d *dates) observe(values *column.Text, lines column.Ints) (seen dateClues) {
 	if d.declared {
-		return
+		return seen
 	}
 	for row := range values.Len() {
 		value := values.At(row)
@@ -72,36 +78,38 @@ func (d *dates) Observe(values *column.Text, lines column.Ints) {
 		byMonth, okMonth := p.date(MonthFirst)
 		switch line := lines.At(row); {
 		case p.digits[2] == 2 && (okDay || okMonth):
-			d.twoDigitYear.note(value, line)
+			seen.twoDigitYear.note(value, line)
 		case p.monthNameAt >= 0:
 			// A month's name shows this date's order, and says nothing of the others'.
 		case okDay && okMonth && !byDay.Equal(byMonth):
-			d.ambiguous.note(value, line)
+			seen.ambiguous.note(value, line)
 		case okDay && !okMonth:
-			d.dayFirst.note(value, line)
+			seen.dayFirst.note(value, line)
 		case okMonth && !okDay:
-			d.monthFirst.note(value, line)
+			seen.monthFirst.note(value, line)
 		}
 	}
+	return seen
 }
 
-func (d *dates) Decide() error {
+func (d *dates) Decide(clues []Clue) error {
+	seen := d.observe(CluesAsColumn(clues))
 	const fix = "; set the file's date_format, such as MM/DD/YYYY or DD/MM/YYYY"
 	switch {
 	case d.declared:
-	case d.twoDigitYear.seen():
-		return &lineError{d.twoDigitYear.line, "the date " + d.twoDigitYear.value +
+	case seen.twoDigitYear.seen():
+		return &lineError{seen.twoDigitYear.Line, "the date " + seen.twoDigitYear.quoted() +
 			" has a year of two digits; set the file's date_format, " +
 			"such as MM/DD/YY or DD/MM/YY, to read such years as 1950 to 2049"}
-	case d.dayFirst.seen() && d.monthFirst.seen():
-		return &lineError{d.dayFirst.line, fmt.Sprintf("the date %s has the day first, "+
+	case seen.dayFirst.seen() && seen.monthFirst.seen():
+		return &lineError{seen.dayFirst.Line, fmt.Sprintf("the date %s has the day first, "+
 			"but %s on line %d has the month first"+fix,
-			d.dayFirst.value, d.monthFirst.value, d.monthFirst.line)}
-	case d.monthFirst.seen():
+			seen.dayFirst.quoted(), seen.monthFirst.quoted(), seen.monthFirst.Line)}
+	case seen.monthFirst.seen():
 		d.format = MonthFirst
-	case d.ambiguous.seen() && !d.dayFirst.seen():
-		doubt := "the date " + d.ambiguous.value + " could have the day or the month first"
-		return &lineError{d.ambiguous.line, doubt + fix}
+	case seen.ambiguous.seen() && !seen.dayFirst.seen():
+		doubt := "the date " + seen.ambiguous.quoted() + " could have the day or the month first"
+		return &lineError{seen.ambiguous.Line, doubt + fix}
 	default:
 		d.format = DayFirst
 	}

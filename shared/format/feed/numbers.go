@@ -20,9 +20,10 @@ const maxExponent = 100
 type numbers struct {
 	mark     byte
 	declared bool
-	// These are the first numbers that need each mark, and that suit both.
-	point, comma, either example
 }
+
+// numberClues are the first numbers that need each mark, and that suit both.
+type numberClues struct{ point, comma, either Clue }
 
 // Numbers returns the Spelling of a column of numbers, which become plain
 // decimals with every digit kept. mark is '.' or ',', or 0 to find it.
@@ -30,9 +31,14 @@ func Numbers(mark byte) Spelling {
 	return &numbers{mark: mark, declared: mark != 0}
 }
 
-func (n *numbers) Observe(values *column.Text, lines column.Ints) {
+func (n *numbers) Clues(values *column.Text, lines column.Ints) []Clue {
+	seen := n.observe(values, lines)
+	return seenClues(seen.point, seen.comma, seen.either)
+}
+
+func (n *numbers) observe(values *column.Text, lines column.Ints) (seen numberClues) {
 	if n.declared {
-		return
+		return seen
 	}
 	var scratch []byte
 	for row := range values.Len() {
@@ -45,27 +51,29 @@ func (n *numbers) Observe(values *column.Text, lines column.Ints) {
 		scratch, byComma = appendNumber(scratch[:0], value, ',')
 		switch line := lines.At(row); {
 		case byPoint && byComma:
-			n.either.note(value, line)
+			seen.either.note(value, line)
 		case byPoint:
-			n.point.note(value, line)
+			seen.point.note(value, line)
 		case byComma:
-			n.comma.note(value, line)
+			seen.comma.note(value, line)
 		}
 	}
+	return seen
 }
 
-func (n *numbers) Decide() error {
+func (n *numbers) Decide(clues []Clue) error {
+	seen := n.observe(CluesAsColumn(clues))
 	const fix = `; set the file's decimal option to "." or ","`
 	switch {
 	case n.declared:
-	case n.point.seen() && n.comma.seen():
-		return &lineError{n.comma.line, fmt.Sprintf("the number %s needs a decimal comma, "+
+	case seen.point.seen() && seen.comma.seen():
+		return &lineError{seen.comma.Line, fmt.Sprintf("the number %s needs a decimal comma, "+
 			"but %s on line %d needs a decimal point"+fix,
-			n.comma.value, n.point.value, n.point.line)}
-	case n.comma.seen():
+			seen.comma.quoted(), seen.point.quoted(), seen.point.Line)}
+	case seen.comma.seen():
 		n.mark = ','
-	case n.either.seen() && !n.point.seen():
-		return &lineError{n.either.line, "the mark in the number " + n.either.value +
+	case seen.either.seen() && !seen.point.seen():
+		return &lineError{seen.either.Line, "the mark in the number " + seen.either.quoted() +
 			" could be for decimals or for thousands" + fix}
 	default:
 		n.mark = '.'

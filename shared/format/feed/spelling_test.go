@@ -18,8 +18,7 @@ func spell(s feed.Spelling, values string) string {
 	for i := range lines {
 		lines[i] = int64(i + 2)
 	}
-	s.Observe(column.TextOf(list...), lines)
-	if err := s.Decide(); err != nil {
+	if err := s.Decide(s.Clues(column.TextOf(list...), lines)); err != nil {
 		return err.Error()
 	}
 	for i, value := range list {

@@ -48,7 +48,7 @@ func sourceStages() []job.Stage {
 	return []job.Stage{
 		{Name: "extract", Function: job.Extract, Run: extract.Run},
 		{Name: "transform", Function: job.Transform, Run: query.Transform},
-		{Name: "map", Function: job.Match, Run: mapping.Map},
+		{Name: "map", Function: job.Match, Run: mapping.Map, Divides: true},
 		{Name: "resolve", Function: job.Match, Run: source.Resolve, NeedsHub: true},
 		{Name: "score", Function: job.Match, Run: source.Score, NeedsHub: true, FanOut: true},
 		{Name: "cluster", Function: job.Match, Run: source.Cluster, NeedsHub: true},
@@ -70,7 +70,7 @@ func screeningStages() []job.Stage {
 	return []job.Stage{
 		{Name: "extract", Function: job.Extract, Run: extract.List},
 		{Name: "transform", Function: job.Transform, Run: query.Transform},
-		{Name: "map", Function: job.Match, Run: mapping.Map},
+		{Name: "map", Function: job.Match, Run: mapping.Map, Divides: true},
 		{Name: "divide", Function: job.Match, Run: screen.Divide},
 		{Name: "screen", Function: job.Match, Run: screen.Screen, FanOut: true},
 	}

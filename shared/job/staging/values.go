@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/port/files"
@@ -69,6 +70,14 @@ func (a *Area) Keep(ctx context.Context, name string, batch *column.Batch) error
 // Get returns a staged batch, which must not be changed.
 func (a *Area) Get(ctx context.Context, name string) (*column.Batch, error) {
 	return Get(ctx, a, name, batches)
+}
+
+// GetColumns is Get for a caller that needs only the named columns. The batch may have others.
+func (a *Area) GetColumns(ctx context.Context, name string, columns []string) (*column.Batch, error) {
+	if batch, held := a.find(name).value.(*column.Batch); held {
+		return batch, nil
+	}
+	return column.Load(ctx, a.store, a.Path(name), func(name string) bool { return slices.Contains(columns, name) })
 }
 
 // Key makes sure that a staged value is a file, and returns its key in the

@@ -21,7 +21,7 @@ type earlierValues struct {
 	Entry
 	index  int
 	fields []string
-	// records has each record that those files name, with its values by position
+	// records has each record that the part being mapped names, with its values by position
 	// in fields. They are nil until the source is found to have sent it.
 	records map[recordID][]string
 }
@@ -85,9 +85,9 @@ func (p *plan) lacksChildren(owner *entryPlan, r rule) bool {
 }
 
 // planEarlierValues makes room for the earlier values of each entry that needs them.
-func (mp *mapper) planEarlierValues(m *Mapped, plans []*plan) []*earlierValues {
+func (mp *mapper) planEarlierValues(m *Mapped) []*earlierValues {
 	byEntry := make([]*earlierValues, len(m.Entries))
-	for _, p := range plans {
+	for _, p := range mp.plans {
 		for i := 0; p != nil && i < len(p.entries); i++ {
 			e := p.entries[i]
 			fields, needed := mp.lacked(p, e)
@@ -95,7 +95,7 @@ func (mp *mapper) planEarlierValues(m *Mapped, plans []*plan) []*earlierValues {
 				continue
 			}
 			if byEntry[e.index] == nil {
-				byEntry[e.index] = &earlierValues{Entry: m.Entries[e.index], index: e.index, records: map[recordID][]string{}}
+				byEntry[e.index] = &earlierValues{Entry: m.Entries[e.index], index: e.index}
 			}
 			e.earlier = byEntry[e.index]
 			e.earlier.fields = slices.Compact(slices.Sorted(slices.Values(append(fields, e.earlier.fields...))))
@@ -104,11 +104,14 @@ func (mp *mapper) planEarlierValues(m *Mapped, plans []*plan) []*earlierValues {
 	return slices.DeleteFunc(byEntry, func(ev *earlierValues) bool { return ev == nil })
 }
 
-// readEarlierValues reads the earlier values from the hub, for the records that their files name.
-func (mp *mapper) readEarlierValues(ctx context.Context, m *Mapped, plans []*plan, earlier []*earlierValues) error {
-	for _, chunk := range m.Chunks {
-		if p := plans[chunk.Input]; p.needsEarlierValues() {
-			raw, err := mp.run.Staging.Get(ctx, chunk.Batch)
+// readEarlierValues reads the earlier values from the hub, for the records that a part names.
+func (mp *mapper) readEarlierValues(ctx context.Context, m *Mapped, of part) error {
+	for _, ev := range mp.earlier {
+		ev.records = map[recordID][]string{}
+	}
+	for _, i := range of.chunks() {
+		if p := mp.plans[m.Chunks[i].Input]; p.needsEarlierValues() {
+			raw, err := mp.run.Staging.Get(ctx, m.Chunks[i].Batch)
 			if err != nil {
 				return err
 			}
@@ -120,10 +123,31 @@ func (mp *mapper) readEarlierValues(ctx context.Context, m *Mapped, plans []*pla
 		return nil
 	}
 	head, err := mp.run.Master(mp.cfg).Head(ctx)
-	for i := 0; i < len(earlier) && err == nil; i++ {
-		err = earlier[i].read(ctx, head, mp.System)
+	for i := 0; i < len(mp.earlier) && err == nil; i++ {
+		if len(mp.earlier[i].records) > 0 {
+			err = mp.earlier[i].read(ctx, head, mp.System)
+		}
 	}
 	return err
+}
+
+// addEarlierValues adds what some mapped chunks say to the earlier values of their records.
+func (mp *mapper) addEarlierValues(ctx context.Context, m *Mapped, chunks []mappedChunk) error {
+	for _, chunk := range chunks {
+		for _, piece := range chunk.Accepted {
+			for _, ev := range mp.earlier {
+				if len(ev.records) == 0 || !ev.shares(piece.Entry, m.Entries[piece.Entry]) {
+					continue
+				}
+				batch, err := mp.run.Staging.Get(ctx, piece.Batch)
+				if err != nil {
+					return err
+				}
+				ev.add(piece, batch)
+			}
+		}
+	}
+	return nil
 }
 
 func (p *plan) needsEarlierValues() bool {

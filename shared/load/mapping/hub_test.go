@@ -67,7 +67,7 @@ func newHub(t *testing.T, source string) *hub {
 			}
 			return job.Continue(), h.transform(ctx, run)
 		}},
-		{Name: "map", Run: mapping.Map},
+		{Name: "map", Run: mapping.Map, Divides: true},
 		{Name: "commit", Run: func(ctx context.Context, run *job.Run) (job.Next, error) {
 			return job.Continue(), h.commit(ctx, run)
 		}},

@@ -40,8 +40,8 @@ func (cm *chunkMapper) checkKeys(d *draft, endsFile bool) {
 			case d.uses[row] != taken:
 			case key == "":
 				cm.reject(row, cm.header(names), blankKeyReasons[kind])
-			case kind == ownKey && d.sharedKeys[key] != "":
-				cm.reject(row, cm.header(names), d.sharedKeys[key])
+			case kind == ownKey && cm.whyShared(d, key) != "":
+				cm.reject(row, cm.header(names), cm.whyShared(d, key))
 			case isRounded(key):
 				// Many keys round to the same text, and would overwrite one record.
 				cm.reject(row, cm.header(names), "the key "+roundedReason(key))
@@ -52,6 +52,13 @@ func (cm *chunkMapper) checkKeys(d *draft, endsFile bool) {
 			}
 		}
 	}
+}
+
+func (cm *chunkMapper) whyShared(d *draft, key string) string {
+	if len(cm.sharedKeys) == 0 {
+		return ""
+	}
+	return cm.sharedKeys[inputKey{cm.plan.index, d.index, key}]
 }
 
 // isFooter reports whether a row has only some words, as do any below it,

@@ -21,7 +21,7 @@ import (
 
 const stagedMap = "mapping/mapped"
 
-// Map is the stage that turns the chunks, and the queries' outputs, into pieces.
+// Map is the stage that turns the chunks, and the queries' outputs, into pieces. It divides its work.
 func Map(ctx context.Context, run *job.Run) (job.Next, error) {
 	read, err := parsed.Load(ctx, run)
 	if err != nil {
@@ -35,14 +35,18 @@ func Map(ctx context.Context, run *job.Run) (job.Next, error) {
 		return job.Continue(), err
 	}
 	m := &Mapped{Feed: *read}
-	plans, err := mp.planInputs(ctx, m)
-	if err != nil {
+	if err := mp.planInputs(m); err != nil {
 		return job.Continue(), err
 	}
-	if err := mp.mapChunks(ctx, m, plans); err != nil {
+	waves := mp.divide(m)
+	mp.parts = slices.Concat(waves...)
+	if err := mp.survey(ctx, m); err != nil {
 		return job.Continue(), err
 	}
-	if err := m.count(ctx, run, plans); err != nil {
+	if err := mp.mapWaves(ctx, m, waves); err != nil {
+		return job.Continue(), err
+	}
+	if err := m.count(ctx, run, mp.plans); err != nil {
 		return job.Continue(), err
 	}
 	return job.Continue(), staging.PutJSON(ctx, run.Staging, stagedMap, m)
@@ -75,12 +79,24 @@ type mapper struct {
 	rules   []rule
 	codes   *codeBook
 	lookups *nex.Lookups
+	steps   *job.Steps
+	// plans has one for each input, or nil where the map reads none.
+	plans []*plan
+	// earlier has the earlier values that rules need in the part being mapped.
+	earlier []*earlierValues
+	// parts are those of all the waves, in order.
+	parts []part
+	// mayShareKeys is true if shared keys have been looked for, and sharedKeys are those of the part being mapped.
+	mayShareKeys bool
+	sharedKeys   map[inputKey]string
+	chunksDone   atomic.Int64
 }
 
 func newMapper(ctx context.Context, run *job.Run) (mp *mapper, err error) {
 	mp = &mapper{
 		definition: &definition{Source: run.Source(), cfg: run.Config},
 		run:        run,
+		steps:      run.Steps(),
 		codes:      newCodeBook(run.Config.Reference(), run.Source().System),
 		lookups:    table.ReaderFor(run, nil).Lookups(ctx),
 	}
@@ -88,39 +104,27 @@ func newMapper(ctx context.Context, run *job.Run) (mp *mapper, err error) {
 	return mp, err
 }
 
-// planInputs returns a plan for each input, or nil where the map reads none.
-func (mp *mapper) planInputs(ctx context.Context, m *Mapped) ([]*plan, error) {
+func (mp *mapper) planInputs(m *Mapped) error {
 	m.Entries = make([]Entry, len(mp.Map))
 	for i, mapping := range mp.Map {
 		m.Entries[i] = newEntry(mp.Map, mapping)
 	}
-	plans := make([]*plan, len(m.Inputs))
+	mp.plans = make([]*plan, len(m.Inputs))
 	for i, input := range m.Inputs {
 		if !input.Mapped {
 			continue
 		}
-		p, err := mp.plan(input)
+		p, err := mp.plan(i, input)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", input.Name, err)
+			return fmt.Errorf("%s: %w", input.Name, err)
 		}
 		for _, e := range p.entries {
 			m.Entries[e.index].Read = true
 		}
-		plans[i] = p
+		mp.plans[i] = p
 	}
-	return plans, parallel.Each(ctx, len(plans), func(ctx context.Context, i int) error {
-		if plans[i] == nil {
-			return nil
-		}
-		chunks := m.ChunksOf(i)
-		if err := plans[i].checkKeySpelling(ctx, mp.run.Staging, chunks); err != nil {
-			return err
-		}
-		if err := plans[i].decideSpellings(ctx, mp.run.Staging, chunks); err != nil {
-			return err
-		}
-		return mp.findSharedKeys(ctx, plans[i], chunks)
-	})
+	mp.earlier = mp.planEarlierValues(m)
+	return nil
 }
 
 func newEntry(all []*config.Mapping, m *config.Mapping) Entry {
@@ -144,99 +148,97 @@ func newEntry(all []*config.Mapping, m *config.Mapping) Entry {
 	return e
 }
 
-func (mp *mapper) mapChunks(ctx context.Context, m *Mapped, plans []*plan) error {
-	earlier := mp.planEarlierValues(m, plans)
-	if len(earlier) > 0 {
-		if err := mp.readEarlierValues(ctx, m, plans, earlier); err != nil {
-			return err
+// mappedChunk is what mapping has made of a chunk.
+type mappedChunk struct {
+	// Index is its position in the feed, and Chunk has its rejections.
+	Index int
+	Chunk parsed.Chunk
+	// These join Mapped's lists.
+	Accepted, Withheld, OptOuts []Piece
+}
+
+// mappedWaves are the results of the waves so far, by part.
+type mappedWaves []*job.Results[[]mappedChunk]
+
+func (waves mappedWaves) chunks(ctx context.Context) (chunks []mappedChunk, err error) {
+	for _, wave := range waves {
+		parts, err := wave.All(ctx)
+		if err != nil {
+			return nil, err
 		}
+		chunks = append(chunks, slices.Concat(parts...)...)
 	}
-	results := make([]chunkPieces, len(m.Chunks))
-	var done atomic.Int64
-	var lastRound []Piece
-	for _, round := range m.rounds(plans) {
-		if err := mp.addEarlierValues(ctx, m, earlier, lastRound); err != nil {
-			return err
-		}
-		err := parallel.Each(ctx, len(round), func(ctx context.Context, n int) (err error) {
-			i := round[n]
-			results[i], err = mp.mapChunk(ctx, m, plans[m.Chunks[i].Input], i)
-			mp.run.Progress(done.Add(1), int64(len(m.Chunks)))
-			return err
+	return chunks, nil
+}
+
+func (mp *mapper) mapWaves(ctx context.Context, m *Mapped, waves [][]part) error {
+	var done mappedWaves
+	firstPart := 0
+	for _, wave := range waves {
+		results, err := job.Collect(ctx, mp.steps, len(wave), func(i int) ([]mappedChunk, error) {
+			return mp.mapPart(ctx, m, firstPart+i, done)
 		})
 		if err != nil {
 			return err
 		}
-		lastRound = nil
-		for _, i := range round {
-			lastRound = append(lastRound, results[i].accepted...)
+		done = append(done, results)
+		firstPart += len(wave)
+	}
+	chunks, err := done.chunks(ctx)
+	slices.SortFunc(chunks, func(a, b mappedChunk) int { return a.Index - b.Index })
+	for _, c := range chunks {
+		m.Chunks[c.Index] = c.Chunk
+		m.Pieces = append(m.Pieces, c.Accepted...)
+		m.Withheld = append(m.Withheld, c.Withheld...)
+		if len(c.OptOuts) > 0 {
+			m.OptOuts = append(m.OptOuts, c.OptOuts)
 		}
 	}
-	for _, result := range results {
-		m.Pieces = append(m.Pieces, result.accepted...)
-		m.Withheld = append(m.Withheld, result.withheld...)
-		if len(result.optOuts) > 0 {
-			m.OptOuts = append(m.OptOuts, result.optOuts)
-		}
-	}
-	return nil
+	return err
 }
 
-func (mp *mapper) mapChunk(ctx context.Context, m *Mapped, p *plan, i int) (chunkPieces, error) {
-	chunk := &m.Chunks[i]
+func (mp *mapper) mapPart(
+	ctx context.Context, m *Mapped, number int, before mappedWaves,
+) (all []mappedChunk, err error) {
+	if mp.sharedKeys, err = mp.receiveSharedKeys(ctx, number); err != nil {
+		return nil, err
+	}
+	// unseen are the chunks that have been mapped, and that the earlier values do not show yet.
+	var unseen []mappedChunk
+	if len(mp.earlier) > 0 {
+		if err := mp.readEarlierValues(ctx, m, mp.parts[number]); err != nil {
+			return nil, err
+		}
+		if unseen, err = before.chunks(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, round := range mp.parts[number].rounds {
+		if err := mp.addEarlierValues(ctx, m, unseen); err != nil {
+			return nil, err
+		}
+		unseen, err = parallel.Map(ctx, round, func(ctx context.Context, i int) (mappedChunk, error) {
+			return mp.mapChunk(ctx, m, i)
+		})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, unseen...)
+	}
+	return all, nil
+}
+
+func (mp *mapper) mapChunk(ctx context.Context, m *Mapped, i int) (mappedChunk, error) {
+	chunk := m.Chunks[i]
 	raw, err := mp.run.Staging.Get(ctx, chunk.Batch)
 	if err != nil {
-		return chunkPieces{}, err
+		return mappedChunk{}, err
 	}
-	cm := newChunkMapper(mp, p, raw)
+	cm := newChunkMapper(mp, mp.plans[chunk.Input], raw)
 	endsFile := i+1 == len(m.Chunks) || m.Chunks[i+1].Input != chunk.Input
 	if err := cm.fill(endsFile); err != nil {
-		return chunkPieces{}, err
+		return mappedChunk{}, err
 	}
+	mp.run.Progress(mp.chunksDone.Add(1), int64(len(m.Chunks)))
 	return cm.stage(ctx, i, chunk)
-}
-
-// rounds groups the chunks that can be mapped side by side. A file whose rules
-// need earlier values comes after its alias's earlier files, and after the aliases
-// that need none or that the map lists first.
-func (m *Mapped) rounds(plans []*plan) [][]int {
-	turns := map[string]int{}
-	for _, p := range plans {
-		if p.needsEarlierValues() {
-			turns[p.input.Alias] = 1 + p.entries[0].index
-		}
-	}
-	var order []int
-	for i, chunk := range m.Chunks {
-		if plans[chunk.Input] != nil {
-			order = append(order, i)
-		}
-	}
-	turn := func(chunk int) int { return turns[m.Inputs[m.Chunks[chunk].Input].Alias] }
-	slices.SortStableFunc(order, func(a, b int) int { return turn(a) - turn(b) })
-	var rounds [][]int
-	for n, i := range order {
-		input := m.Chunks[i].Input
-		if n == 0 || (plans[input].needsEarlierValues() && input != m.Chunks[order[n-1]].Input) {
-			rounds = append(rounds, nil)
-		}
-		rounds[len(rounds)-1] = append(rounds[len(rounds)-1], i)
-	}
-	return rounds
-}
-
-// addEarlierValues adds what some pieces say to the earlier values of their records.
-func (mp *mapper) addEarlierValues(ctx context.Context, m *Mapped, earlier []*earlierValues, pieces []Piece) error {
-	for _, piece := range pieces {
-		batch, err := mp.run.Staging.Get(ctx, piece.Batch)
-		if err != nil {
-			return err
-		}
-		for _, ev := range earlier {
-			if ev.shares(piece.Entry, m.Entries[piece.Entry]) {
-				ev.add(piece, batch)
-			}
-		}
-	}
-	return nil
 }

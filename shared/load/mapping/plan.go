@@ -17,6 +17,8 @@ import (
 // plan binds the map entries that read one input to the columns that it has.
 // Columns go by their folded names.
 type plan struct {
+	// index is the input's position in the feed.
+	index   int
 	input   parsed.Input
 	file    *config.File
 	entries []*entryPlan
@@ -42,8 +44,6 @@ type entryPlan struct {
 	split *splitPlan
 	// earlier is set if rules need more than the input has.
 	earlier *earlierValues
-	// sharedKeys are those that the input gives to different people, each with the reason to reject its rows.
-	sharedKeys map[string]string
 }
 
 // fieldPlan is a field that an entry can fill.
@@ -61,8 +61,8 @@ type fieldPlan struct {
 	fromFile, fromHub converter
 }
 
-func (mp *mapper) plan(input parsed.Input) (*plan, error) {
-	p := &plan{input: input, headers: map[string]string{}, used: map[string]bool{}}
+func (mp *mapper) plan(index int, input parsed.Input) (*plan, error) {
+	p := &plan{index: index, input: input, headers: map[string]string{}, used: map[string]bool{}}
 	p.file = cmp.Or(upload.Definition(mp.Source, input.Alias), &config.File{})
 	for _, name := range input.Header {
 		p.headers[feed.Fold(name)] = name

@@ -10,8 +10,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
-	"github.com/tributary-mdm/tributary/shared/format/column"
-	"github.com/tributary-mdm/tributary/shared/format/feed"
+	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/load/parsed"
 	"github.com/tributary-mdm/tributary/shared/match/identity"
 )
@@ -19,168 +19,158 @@ import (
 // maxSpellings is how many of a key's earlier names a row is compared with. It keeps the work linear.
 const maxSpellings = 8
 
-// findSharedKeys finds the keys that one input gives to plainly different people
+var (
+	// sightings go from each part of the feed to the part that compares their keys' identities.
+	sightings = job.Exchange[[]sighting]{Name: "mapping/sightings", Codec: staging.Gob[[]sighting](nil)}
+	// sharedKeys come back to the parts that have them.
+	sharedKeys = job.Exchange[[]sharedKey]{Name: "mapping/shared", Codec: staging.Gob[[]sharedKey](nil)}
+)
+
+// inputKey is a key that an input gives under one map entry.
+type inputKey struct {
+	Input, Entry int
+	Value        string
+}
+
+// sighting is a line on which a key has some identity.
+type sighting struct {
+	Key      inputKey
+	Identity identity.Identity
+	Line     int64
+}
+
+// sharedKey is a key that two lines give to plainly different names.
+type sharedKey struct {
+	Key   inputKey
+	Lines [2]int64
+}
+
+// findSharedKeys finds, among the renamed keys, those that one input gives to plainly different people
 // or organisations. Loaded, their rows would blend into one record.
-func (mp *mapper) findSharedKeys(ctx context.Context, p *plan, chunks []parsed.Chunk) error {
-	for _, e := range p.entries {
-		if e.Owner != nil || len(e.nameColumns()) == 0 {
-			continue
-		}
-		renamed, err := mp.keysWithSeveralNames(ctx, e, chunks)
-		if err != nil {
-			return err
-		}
-		if len(renamed) == 0 {
-			continue
-		}
-		if e.sharedKeys, err = mp.compareIdentities(ctx, p, e, chunks, renamed); err != nil {
-			return err
-		}
+func (mp *mapper) findSharedKeys(ctx context.Context, m *Mapped) error {
+	mp.mayShareKeys = true
+	err := mp.steps.Each(ctx, len(mp.parts), func(part int) error { return mp.sendSightings(ctx, m, part) })
+	if err == nil {
+		err = mp.steps.Each(ctx, len(mp.parts), func(part int) error { return mp.compareSightings(ctx, part) })
 	}
-	return nil
+	if err != nil {
+		return err
+	}
+	return sightings.Discard(ctx, mp.steps)
 }
 
-func (e *entryPlan) nameColumns() (columns []string) {
-	if e.split != nil {
-		return append([]string{e.split.column}, e.split.given...)
-	}
-	for _, name := range identity.NameFields {
-		if f := e.field(name); f != nil && f.column != "" {
-			columns = append(columns, f.column)
+func (mp *mapper) sendSightings(ctx context.Context, m *Mapped, part int) error {
+	renamed := map[uint64]bool{}
+	err := renamedKeys.Receive(ctx, mp.steps, mp.keyParts(), part, func(keys []uint64) error {
+		for _, key := range keys {
+			renamed[key] = true
 		}
-	}
-	return columns
-}
-
-// namedKey is the hashes of a row's key and of its name.
-type namedKey struct{ key, name uint64 }
-
-// keysWithSeveralNames returns the hashes of the keys whose rows do not all spell one name. Most files have none.
-func (mp *mapper) keysWithSeveralNames(
-	ctx context.Context, e *entryPlan, chunks []parsed.Chunk,
-) (map[uint64]bool, error) {
-	hashed, err := parallel.Map(ctx, chunks, func(ctx context.Context, chunk parsed.Chunk) ([]namedKey, error) {
-		raw, err := mp.run.Staging.Get(ctx, chunk.Batch)
-		if err != nil {
-			return nil, err
-		}
-		return e.hashNames(raw), nil
+		return nil
 	})
+	if err != nil {
+		return err
+	}
+	shares := make([][]sighting, len(mp.parts))
+	chunks := mp.parts[part].chunks()
+	err = parallel.InOrder(ctx, len(chunks), func(ctx context.Context, n int) ([]sighting, error) {
+		return mp.sightingsIn(ctx, m.Chunks[chunks[n]], renamed)
+	}, func(seen []sighting) error {
+		for _, s := range seen {
+			to := partOfKey(xxh3.HashString(s.Key.Value), len(shares))
+			shares[to] = append(shares[to], s)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return sightings.SendEach(ctx, mp.steps, part, len(shares), func(to int) []sighting { return shares[to] })
+}
+
+// sightingsIn returns the first of each identity that a chunk gives a renamed key.
+func (mp *mapper) sightingsIn(ctx context.Context, chunk parsed.Chunk, renamed map[uint64]bool) ([]sighting, error) {
+	raw, err := mp.run.Staging.Get(ctx, chunk.Batch)
 	if err != nil {
 		return nil, err
 	}
-	repeats := mayRepeat(hashed)
-	firstNames := map[uint64]uint64{}
-	several := map[uint64]bool{}
-	for _, rows := range hashed {
-		for _, row := range rows {
-			if !repeats.has(row.key) {
-				continue
-			}
-			if first, seen := firstNames[row.key]; !seen {
-				firstNames[row.key] = row.name
-			} else if first != row.name {
-				several[row.key] = true
-			}
-		}
-	}
-	return several, nil
-}
-
-func (e *entryPlan) hashNames(raw *column.Batch) []namedKey {
-	var parts []*column.Text
-	for _, name := range e.keys[ownKey] {
-		parts = append(parts, feed.TrimColumn(raw.Text(name)))
-	}
-	keys := parsed.KeyValues(e.Key, parts, raw.Rows)
-	rows := make([]namedKey, raw.Rows)
-	for row := range rows {
-		rows[row].key = xxh3.HashString(keys.At(row))
-	}
-	for _, name := range e.nameColumns() {
-		names := raw.Text(name)
-		for row := range rows {
-			rows[row].name = xxh3.HashStringSeed(names.At(row), rows[row].name)
-		}
-	}
-	return rows
-}
-
-// hashBits is a set of hashes that may also claim to hold a few others. Its length is a power of two.
-type hashBits []uint64
-
-func (b hashBits) has(hash uint64) bool { return b[hash/64&uint64(len(b)-1)]&(1<<(hash%64)) != 0 }
-func (b hashBits) add(hash uint64)      { b[hash/64&uint64(len(b)-1)] |= 1 << (hash % 64) }
-
-// mayRepeat returns the keys that come twice, and a few in a hundred of the
-// others. It spares a file of distinct keys from a map of them all.
-func mayRepeat(hashed [][]namedKey) hashBits {
-	const keysPerWord = 2
-	count := 0
-	for _, rows := range hashed {
-		count += len(rows)
-	}
-	words := 1
-	for words*keysPerWord < count {
-		words *= 2
-	}
-	seen := make(hashBits, words)
-	again := make(hashBits, words)
-	for _, rows := range hashed {
-		for _, row := range rows {
-			if seen.has(row.key) {
-				again.add(row.key)
-			}
-			seen.add(row.key)
-		}
-	}
-	return again
-}
-
-// firstRow is the first line on which a key has some identity.
-type firstRow struct {
-	identity.Identity
-	line int64
-}
-
-// compareIdentities returns, of the keys with some hashes, those that are shared, each with the reason to reject it.
-func (mp *mapper) compareIdentities(
-	ctx context.Context, p *plan, e *entryPlan, chunks []parsed.Chunk, hashes map[uint64]bool,
-) (map[string]string, error) {
-	comparer := &identity.Comparer{Nicknames: mp.cfg.Nicknames}
-	firstRows := map[string][]firstRow{}
-	shared := map[string]string{}
-	for _, chunk := range chunks {
-		raw, err := mp.run.Staging.Get(ctx, chunk.Batch)
-		if err != nil {
-			return nil, err
-		}
-		cm := newChunkMapper(mp, p, raw)
+	p := mp.plans[chunk.Input]
+	cm := newChunkMapper(mp, p, raw)
+	var found []sighting
+	seen := map[sighting]bool{}
+	for _, e := range p.namedEntities() {
 		d := &draft{entryPlan: e, key: cm.keys(e)}
 		if err := cm.chooseRows(d); err != nil {
 			return nil, err
 		}
 		for row, use := range d.uses {
 			key := d.key[ownKey].At(row)
-			if use != taken || key == "" || !hashes[xxh3.HashString(key)] || shared[key] != "" {
+			if use != taken || key == "" || !renamed[p.hashKey(e, key)] {
 				continue
 			}
-			this := firstRow{cm.identity(e, row), parsed.Line(raw, row)}
-			earlier := firstRows[key]
-			if slices.ContainsFunc(earlier, func(o firstRow) bool { return o.Identity == this.Identity }) {
-				continue
-			}
-			differs := func(o firstRow) bool { return comparer.PlainlyDifferent(o.Identity, this.Identity) }
-			if i := slices.IndexFunc(earlier, differs); i >= 0 {
-				shared[strings.Clone(key)] = fmt.Sprintf(
-					"lines %d and %d give this key to plainly different names; "+
-						"give each its own key", earlier[i].line, this.line)
-			} else if len(earlier) < maxSpellings {
-				firstRows[strings.Clone(key)] = append(earlier, this)
+			s := sighting{Key: inputKey{p.index, e.index, strings.Clone(key)}, Identity: cm.identity(e, row)}
+			if !seen[s] {
+				seen[s] = true
+				s.Line = parsed.Line(raw, row)
+				found = append(found, s)
 			}
 		}
 	}
-	return shared, nil
+	return found, nil
+}
+
+func (mp *mapper) compareSightings(ctx context.Context, part int) error {
+	sent, err := sightings.All(ctx, mp.steps, len(mp.parts), part)
+	if err != nil {
+		return err
+	}
+	shared := mp.sharedAmong(sent)
+	return sharedKeys.SendEach(ctx, mp.steps, part, len(sent), func(to int) (keys []sharedKey) {
+		for _, s := range sent[to] {
+			if lines, ok := shared[s.Key]; ok {
+				keys = append(keys, sharedKey{s.Key, lines})
+			}
+		}
+		return keys
+	})
+}
+
+// sharedAmong returns the shared keys among sightings that are in order, each with the first two lines that show it.
+func (mp *mapper) sharedAmong(sent [][]sighting) map[inputKey][2]int64 {
+	comparer := &identity.Comparer{Nicknames: mp.cfg.Nicknames}
+	firsts := map[inputKey][]*sighting{}
+	shared := map[inputKey][2]int64{}
+	for _, some := range sent {
+		for n := range some {
+			this := &some[n]
+			earlier := firsts[this.Key]
+			_, settled := shared[this.Key]
+			if settled || slices.ContainsFunc(earlier, func(o *sighting) bool { return o.Identity == this.Identity }) {
+				continue
+			}
+			differs := func(o *sighting) bool { return comparer.PlainlyDifferent(o.Identity, this.Identity) }
+			if i := slices.IndexFunc(earlier, differs); i >= 0 {
+				shared[this.Key] = [2]int64{earlier[i].Line, this.Line}
+			} else if len(earlier) < maxSpellings {
+				firsts[this.Key] = append(earlier, this)
+			}
+		}
+	}
+	return shared
+}
+
+// receiveSharedKeys returns the reason to reject the rows of each shared key that a part has.
+func (mp *mapper) receiveSharedKeys(ctx context.Context, part int) (map[inputKey]string, error) {
+	reasons := map[inputKey]string{}
+	if !mp.mayShareKeys {
+		return reasons, nil
+	}
+	return reasons, sharedKeys.Receive(ctx, mp.steps, len(mp.parts), part, func(keys []sharedKey) error {
+		for _, shared := range keys {
+			reasons[shared.Key] = fmt.Sprintf("lines %d and %d give this key to plainly different names; "+
+				"give each its own key", shared.Lines[0], shared.Lines[1])
+		}
+		return nil
+	})
 }
 
 // identity leaves out a field that is the key itself, on which the key's rows are bound to agree.

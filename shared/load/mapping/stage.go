@@ -16,11 +16,9 @@ var keyColumns = [keyKinds]string{ownKey: KeyColumn, ownerKey: OwnerColumn, pare
 
 func (e *entryPlan) replaces() bool { return e.Children == config.ChildrenReplace }
 
-// chunkPieces is what one chunk adds to each of Mapped's lists.
-type chunkPieces struct{ accepted, withheld, optOuts []Piece }
-
 // stage stages the mapped rows as pieces, with the reasons for rejecting the others, which it notes in the chunk.
-func (cm *chunkMapper) stage(ctx context.Context, index int, chunk *parsed.Chunk) (result chunkPieces, err error) {
+func (cm *chunkMapper) stage(ctx context.Context, index int, chunk parsed.Chunk) (result mappedChunk, err error) {
+	result = mappedChunk{Index: index, Chunk: chunk}
 	bad, err := chunk.BadBatch(ctx, cm.run.Staging)
 	if err != nil {
 		return result, err
@@ -28,7 +26,7 @@ func (cm *chunkMapper) stage(ctx context.Context, index int, chunk *parsed.Chunk
 	for _, d := range cm.drafts {
 		cm.unfillOptOuts(d)
 	}
-	if result.optOuts, err = cm.stageOptOuts(ctx, index, chunk, bad); err != nil {
+	if result.OptOuts, err = cm.stageOptOuts(ctx, index, &chunk, bad); err != nil {
 		return result, err
 	}
 	keep := func(list *[]Piece, piece Piece, kind string, batch *column.Batch) error {
@@ -44,13 +42,13 @@ func (cm *chunkMapper) stage(ctx context.Context, index int, chunk *parsed.Chunk
 	}
 	rejected := slices.Sorted(maps.Keys(cm.rejections))
 	for _, d := range cm.drafts {
-		if err := keep(&result.withheld, Piece{Entry: d.index}, "withheld", cm.rejectedKeys(d, rejected, bad)); err != nil {
+		if err := keep(&result.Withheld, Piece{Entry: d.index}, "withheld", cm.rejectedKeys(d, rejected, bad)); err != nil {
 			return result, err
 		}
 		for _, row := range rejected {
 			d.uses[row] = ignored
 		}
-		if err := keep(&result.accepted, cm.describe(d), "piece", d.acceptedRows()); err != nil {
+		if err := keep(&result.Accepted, cm.describe(d), "piece", d.acceptedRows()); err != nil {
 			return result, err
 		}
 	}
@@ -58,7 +56,8 @@ func (cm *chunkMapper) stage(ctx context.Context, index int, chunk *parsed.Chunk
 	for i, row := range rejected {
 		rejections[i] = cm.rejections[row]
 	}
-	return result, reject.Stage(ctx, cm.run.Staging, chunk, rejections)
+	err = reject.Stage(ctx, cm.run.Staging, &result.Chunk, rejections)
+	return result, err
 }
 
 func (cm *chunkMapper) describe(d *draft) Piece {

@@ -155,10 +155,6 @@ func (f *Feed) AddChunk(ctx context.Context, area *staging.Area, name string, ro
 	}
 	f.Chunks = append(f.Chunks, chunk)
 	rows.Good.AddInts(LineColumn, rows.Lines)
-	if input.Mapped {
-		// The mapped rows share its columns and stay in memory, so spilling it would save nothing.
-		return area.Keep(ctx, name, rows.Good)
-	}
 	return area.Put(ctx, name, rows.Good)
 }
 
