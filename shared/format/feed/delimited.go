@@ -82,7 +82,8 @@ func textHint(header []string) string {
 	if len(header) == 1 && bytes.ContainsAny([]byte(header[0]), delimiters) {
 		return "; check the delimiter option"
 	}
-	return "; check the file's header, and its delimiter, qualifier and header options"
+	return fmt.Sprintf("; check the file's header, which must be within its first %d rows, "+
+		"and its delimiter, qualifier and header options", sampleRows)
 }
 
 func (d *delimited) rowText(line int64) (string, error) {

@@ -9,7 +9,7 @@ import (
 // scanned is a chunk whose values are still in rows.
 type scanned struct {
 	Chunk
-	good, bad, fromEnd scannedRows
+	good, bad, shifted scannedRows
 }
 
 // scannedRows is the text of some rows, and where in it each of their kept values is.
@@ -33,8 +33,9 @@ func (d *delimited) scanChunk(c *scanned) error {
 	c.Chunk = Chunk{Lines: make(column.Ints, 0, c.good.count)}
 	c.good = scannedRows{text: c.good.text[:0], values: c.good.values[:0]}
 	c.bad = scannedRows{}
-	c.fromEnd = scannedRows{}
-	for size := 0; c.good.count+c.bad.count < column.BatchRows && size < chunkBytes; {
+	c.shifted = scannedRows{}
+	var broken brokenRow
+	for size := 0; (c.good.count+c.bad.count < column.BatchRows || broken.cells > 0) && size < chunkBytes; {
 		if err := s.next(); err != nil {
 			return err
 		}
@@ -46,33 +47,18 @@ func (d *delimited) scanChunk(c *scanned) error {
 		if reason == "" {
 			c.good.add(s, s.cells, d.kept)
 			c.Lines = append(c.Lines, s.rowLine)
+			broken.cells = 0
 			continue
 		}
 		if c.Reasons == nil {
 			c.Reasons = &column.Text{}
 		}
-		for len(s.cells) < len(d.Header) {
-			s.cells = append(s.cells, cell{start: s.rowStart, end: s.rowStart})
-		}
-		if surplus := d.surplus(); surplus > 0 {
-			c.fromEnd.add(s, s.cells[surplus:], d.kept)
-			c.FromEndRows = append(c.FromEndRows, int64(c.bad.count))
-		}
-		c.bad.add(s, s.cells, d.kept)
+		broken = d.addShifted(c, broken)
+		c.bad.add(s, d.shiftedCells(0), d.kept)
 		c.BadLines = append(c.BadLines, s.rowLine)
 		c.Reasons.Append(reason)
 	}
 	return nil
-}
-
-// surplus counts the current row's stray delimiters. Those that end every row of the file are not stray.
-func (d *delimited) surplus() int {
-	cells := len(d.scanner.cells)
-	trailing := max(d.headerCells, d.usualCells) - len(d.Header)
-	if trailing > 0 && cells > len(d.Header)+trailing && d.scanner.blankFrom(cells-trailing) {
-		cells -= trailing
-	}
-	return cells - len(d.Header)
 }
 
 // add adds the scanner's row, as some of its cells.
@@ -99,8 +85,8 @@ func (c *scanned) layOut(names []string) Chunk {
 	if c.bad.count > 0 {
 		chunk.Bad = c.bad.batch(names)
 	}
-	if c.fromEnd.count > 0 {
-		chunk.FromEnd = c.fromEnd.batch(names)
+	if c.shifted.count > 0 {
+		chunk.Shifted = c.shifted.batch(names)
 	}
 	return chunk
 }

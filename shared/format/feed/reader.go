@@ -53,10 +53,10 @@ type Chunk struct {
 	Bad      *column.Batch
 	BadLines column.Ints
 	Reasons  *column.Text
-	// FromEnd has those of Bad's rows that have too many values, with these counted
-	// from the row's end, and FromEndRows their positions in Bad. It may be nil.
-	FromEnd     *column.Batch
-	FromEndRows column.Ints
+	// Shifted has other readings of Bad's rows, with every value moved as stray or lost delimiters, or a
+	// line break, would have moved it. ShiftedRows gives each one's position in Bad. It may be nil.
+	Shifted     *column.Batch
+	ShiftedRows column.Ints
 	// Fractions names the columns in which the file itself typed a value as a
 	// number with a fraction. Its decimal mark is then a point.
 	Fractions []string

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
-	"github.com/tributary-mdm/tributary/shared/format/feed"
 	"github.com/tributary-mdm/tributary/shared/load/parsed"
 	"github.com/tributary-mdm/tributary/shared/model"
 )
@@ -45,51 +44,74 @@ func (cm *chunkMapper) stageOptOuts(
 }
 
 // readingsOfMisfits returns the ways in which the rows that do not fit the header may have been meant. One is by
-// position. A stray delimiter moves every later cell, and may come before the opt-out alone or before the key too.
+// position. A stray or lost delimiter moves every later cell, and may come before the opt-out, the key or both.
 func (cm *chunkMapper) readingsOfMisfits(
 	ctx context.Context, chunk *parsed.Chunk, bad *column.Batch,
 ) ([]*column.Batch, error) {
 	if bad.Rows == 0 || !slices.ContainsFunc(cm.drafts, (*draft).mapsOptOuts) {
 		return nil, nil
 	}
-	if chunk.FromEnd == "" {
-		return []*column.Batch{bad}, nil
+	readings := []*column.Batch{bad}
+	if chunk.Shifted == "" {
+		return readings, nil
 	}
-	fromEnd, err := cm.run.Staging.Get(ctx, chunk.FromEnd)
+	shifted, err := cm.run.Staging.Get(ctx, chunk.Shifted)
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]int32, fromEnd.Rows)
-	for i, row := range fromEnd.Ints(parsed.BadRowColumn) {
+	rows := make([]int32, shifted.Rows)
+	for i, row := range shifted.Ints(parsed.BadRowColumn) {
 		rows[i] = int32(row)
 	}
-	optOutMoved := &column.Batch{Rows: len(rows)}
-	for _, name := range cm.plan.input.Columns {
-		if cm.holdsOptOuts(name) {
-			optOutMoved.AddText(name, fromEnd.Text(name))
-		} else {
-			optOutMoved.AddText(name, bad.Text(name).Take(rows))
+	inPlace := bad.Take(rows)
+	keys, optOuts := cm.placesOfKeysAndOptOuts()
+	places := slices.Compact(slices.Sorted(slices.Values(slices.Concat(keys, optOuts))))
+	for _, firstMoved := range places {
+		// No delimiter can move the first column.
+		if firstMoved <= 0 {
+			continue
+		}
+		keyMoved := slices.Min(keys) >= firstMoved
+		reading := &column.Batch{Rows: len(rows)}
+		for _, name := range cm.plan.input.Columns {
+			place := cm.placeOf(name)
+			moved := place >= firstMoved
+			switch {
+			case moved != keyMoved && !slices.Contains(places, place):
+				// A right name under a wrong key would make an opt-out that no later row could end.
+				reading.AddText(name, column.TextOf(make([]string, len(rows))...))
+			case moved:
+				reading.AddText(name, shifted.Text(name))
+			default:
+				reading.AddText(name, inPlace.Text(name))
+			}
+		}
+		readings = append(readings, reading)
+	}
+	return readings, nil
+}
+
+// placesOfKeysAndOptOuts returns the places in the header of the columns that say who opts out.
+func (cm *chunkMapper) placesOfKeysAndOptOuts() (keys, optOuts []int) {
+	for _, d := range cm.drafts {
+		if !d.mapsOptOuts() {
+			continue
+		}
+		for _, name := range d.keys[ownKey] {
+			keys = append(keys, cm.placeOf(name))
+		}
+		for _, v := range d.values {
+			if v.IsOptOut() {
+				optOuts = append(optOuts, cm.placeOf(v.column))
+			}
 		}
 	}
-	if cm.startsWithKey() {
-		return []*column.Batch{bad, optOutMoved}, nil
-	}
-	return []*column.Batch{bad, optOutMoved, fromEnd}, nil
+	return keys, optOuts
 }
 
-// holdsOptOuts reports whether a column is mapped to an opt-out field.
-func (cm *chunkMapper) holdsOptOuts(name string) bool {
-	return slices.ContainsFunc(cm.drafts, func(d *draft) bool {
-		return slices.ContainsFunc(d.values, func(v *values) bool { return v.IsOptOut() && v.column == name })
-	})
-}
-
-// startsWithKey reports whether whoever may opt out is keyed by the first column, which no stray delimiter moves.
-func (cm *chunkMapper) startsWithKey() bool {
-	first := []string{feed.Fold(cm.plan.input.Header[0])}
-	return !slices.ContainsFunc(cm.drafts, func(d *draft) bool {
-		return d.mapsOptOuts() && !slices.Equal(d.keys[ownKey], first)
-	})
+// placeOf returns a column's place in the header, or -1.
+func (cm *chunkMapper) placeOf(name string) int {
+	return slices.Index(cm.plan.input.Header, cm.plan.headers[name])
 }
 
 // stageOptOutsOf returns a piece for an entity's rows that opt out, and then one

@@ -23,7 +23,7 @@ const (
 	LineColumn = "Line$"
 	// ReasonColumn says why a row does not fit the header.
 	ReasonColumn = "Reason$"
-	// BadRowColumn (integers) holds the position among a chunk's Bad rows of each of its FromEnd rows.
+	// BadRowColumn (integers) holds the position among a chunk's Bad rows of each of its Shifted rows.
 	BadRowColumn = "BadRow$"
 )
 
@@ -71,8 +71,8 @@ type Chunk struct {
 	// Bad names the staged rows that do not, if there are any.
 	Bad     string
 	BadRows int
-	// FromEnd names those of them that have too many values, as in feed.Chunk, if there are any.
-	FromEnd string
+	// Shifted names other readings of them, as in feed.Chunk, if there are any.
+	Shifted string
 	// Rejected names the map stage's reasons for leaving out rows of Batch, if it has any.
 	Rejected     string
 	RejectedRows int
@@ -146,10 +146,10 @@ func (f *Feed) AddChunk(ctx context.Context, area *staging.Area, name string, ro
 			return err
 		}
 	}
-	if rows.FromEnd != nil && input.Mapped {
-		chunk.FromEnd = name + "-from-end"
-		rows.FromEnd.AddInts(BadRowColumn, rows.FromEndRows)
-		if err := area.Put(ctx, chunk.FromEnd, rows.FromEnd); err != nil {
+	if rows.Shifted != nil && input.Mapped {
+		chunk.Shifted = name + "-shifted"
+		rows.Shifted.AddInts(BadRowColumn, rows.ShiftedRows)
+		if err := area.Put(ctx, chunk.Shifted, rows.Shifted); err != nil {
 			return err
 		}
 	}
