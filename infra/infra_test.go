@@ -241,6 +241,10 @@ func (m template) athenaForPeople(t *testing.T) {
 	contains(t, m.of(t, "AWS::IAM::ManagedPolicy", ""),
 		"glue:GetDatabases", "athena:ListQueryExecutions", "athena:GetQueryResultsStream", "athena:ListWorkGroups",
 		"athena:GetDataCatalog", "athena:ListTableMetadata")
+	analysts := strings.Join(m.of(t, "AWS::IAM::ManagedPolicy", "AnalystPolicy"), "")
+	if strings.Contains(analysts, "/store/") || strings.Contains(analysts, "/tables/") {
+		t.Errorf("analysts may read unmasked files: %s", analysts)
+	}
 }
 
 // CloudFormation can delete only an empty bucket, and nothing writes before the definitions.

@@ -17,7 +17,6 @@ import (
 	"github.com/tributary-mdm/tributary/shared/hub/deployment"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
-	"github.com/tributary-mdm/tributary/shared/load/table"
 	"github.com/tributary-mdm/tributary/shared/load/upload"
 	"github.com/tributary-mdm/tributary/shared/port/sqlengine/athena"
 	"github.com/tributary-mdm/tributary/shared/store/master"
@@ -100,11 +99,12 @@ func (h *Hub) addPolicies() {
 		h.stopExecutions(), h.readSchedules(),
 		allow([]string{"cloudformation:DescribeStacks"}, *h.stack.StackId()),
 	))
-	policy("AnalystPolicy", "Queries the hub's masked views in Athena, and can read their unmasked files", slices.Concat(
+	policy("AnalystPolicy", "Queries the hub's masked tables in Athena", slices.Concat(
 		h.useWorkGroup(analystsSuffix), h.browseAthena(analystsSuffix), h.saveQueries(analystsSuffix),
 		h.onTables([]string{"", awshub.FilesSuffix}, "glue:GetDatabase",
 			"glue:GetDatabases", "glue:GetTable", "glue:GetTables"),
-		read(h.Data, "store/", table.Root, awshub.CatalogFolder, analystResults), write(h.Data, analystResults),
+		// Athena reads with the analyst's permissions, so the views are over masked copies and not the store.
+		read(h.Data, awshub.CatalogFolder, analystResults), write(h.Data, analystResults),
 	))
 }
 

@@ -47,5 +47,8 @@ func publish(ctx context.Context, hub *awshub.Hub) (int, error) {
 		return 0, err
 	}
 	logger(ctx).Info("publishing tables", "commit", head.Commit, "tables", len(catalog.Tables))
-	return len(catalog.Tables), hub.Analysts.Publish(ctx, catalog.Tables, catalog.Sources, catalog.Views)
+	if err := hub.Analysts.Publish(ctx, catalog.Tables, catalog.Sources, catalog.Views); err != nil {
+		return 0, err
+	}
+	return len(catalog.Tables), catalog.DeleteOtherCopies(ctx, hub.Data, hub.Now())
 }

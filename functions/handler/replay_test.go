@@ -164,7 +164,7 @@ func TestEverySampleEvent(t *testing.T) {
 	}
 	p.replay("catalog/commit", "")
 	sent := p.sent.String()
-	published := strings.Contains(sent, `"Name":"hcp"`) && strings.Contains(sent, "s3://data/store/")
+	published := strings.Contains(sent, `"Name":"hcp"`) && strings.Contains(sent, "s3://data/catalog/copies/")
 	if strings.Count(sent, `"SUCCESS"`) != 2 || !published {
 		t.Errorf("sent %.2000s", sent)
 	}

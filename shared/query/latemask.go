@@ -68,7 +68,7 @@ func (s *scope) lateMask(t *table.Table) *lateMask {
 		case !ok:
 			return nil
 		case field.Name == whose:
-			mask.vid = dialect.QuoteName(column.Name)
+			mask.vid = column.Name
 		case field.Masked:
 			mask.columns = append(mask.columns, column.Name)
 		case field.Name == model.KeyValue:
@@ -89,7 +89,7 @@ func (s *scope) lateMask(t *table.Table) *lateMask {
 }
 
 func (m *lateMask) among(selects []string) string {
-	return m.vid + " IN (" + strings.Join(selects, " UNION ALL ") + ")"
+	return dialect.QuoteName(m.vid) + " IN (" + strings.Join(selects, " UNION ALL ") + ")"
 }
 
 // value returns a column's SQL with the mask applied. Only text can hold the mask's words.

@@ -29,7 +29,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/port/state/dynamo"
 )
 
-// CatalogFolder is where in the data bucket the analysts' tables list their files.
+// CatalogFolder is where in the data bucket the analysts' tables list their files, and query.CopiesRoot has them.
 const CatalogFolder = "catalog/"
 
 // turn is a third of Lambda's limit, which leaves a slow step the time to end and to be saved.
