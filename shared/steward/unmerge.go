@@ -48,6 +48,9 @@ func (d Desk) unmerge(
 	if len(people(draft.Snapshot, e)) < 2 {
 		queue.AnswerSplits(e.VID)
 	}
+	if err := draft.RefreshLosers(ctx, e.Object.Name, vids); err != nil {
+		return nil, err
+	}
 	return vids, u.retireAgain(ctx)
 }
 

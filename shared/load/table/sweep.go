@@ -45,14 +45,11 @@ type retired struct {
 	At    time.Time `json:"at"`
 }
 
-// AllFiles returns the files of the table, of its masked copy, and of what it was Before.
+// AllFiles returns the files of AllContents.
 func (t *Table) AllFiles() []string {
-	keys := t.Files
-	if t.Masked != nil {
-		keys = slices.Concat(keys, t.Masked.Files)
-	}
-	if t.Before != nil {
-		keys = slices.Concat(keys, t.Before.AllFiles())
+	var keys []string
+	for _, contents := range t.AllContents() {
+		keys = append(keys, contents.Files...)
 	}
 	return keys
 }

@@ -80,6 +80,30 @@ func (t *Table) Personal() bool {
 	return false
 }
 
+// AllContents returns the rows of the table, of its masked copy, and of what it was Before.
+func (t *Table) AllContents() []*Contents {
+	all := []*Contents{&t.Contents}
+	if t.Masked != nil {
+		all = append(all, t.Masked)
+	}
+	if t.Before != nil {
+		all = append(all, t.Before.AllContents()...)
+	}
+	return all
+}
+
+// SaveContents stores a table whose files have been rewritten. It returns ErrChanged if the table has been replaced.
+func (t *Table) SaveContents(ctx context.Context, store state.Store) error {
+	_, err := state.Update(ctx, store, keyOf(t.Name), func(stored *Table) error {
+		if stored.Token != t.Token {
+			return ErrChanged
+		}
+		*stored = *t
+		return nil
+	})
+	return err
+}
+
 // StoredName returns the name that a column has in the table's files.
 func (t *Table) StoredName(column int) string {
 	if t.Loaded {

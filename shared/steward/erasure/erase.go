@@ -102,6 +102,12 @@ func (e *eraser) remove(ctx context.Context, draft *master.Draft, ref string) er
 	if err := e.scrub(ctx, traces); err != nil {
 		return err
 	}
+	if err := found.scrubTables(ctx, e.Ports, draft.Snapshot, traces); err != nil {
+		return err
+	}
+	if err := found.clearFormerCompany(ctx, draft); err != nil {
+		return err
+	}
 	e.noteOrigins(found)
 	if e.Similar, err = found.protectSimilar(ctx, draft, queue); err != nil {
 		return err

@@ -104,6 +104,19 @@ func TestEraseLeavesNoTrace(t *testing.T) {
 	h.Expect("Mei, 2 Oak St", "Robin")
 }
 
+func TestEraseClearsAMergeLoserThatOnceShowedThePerson(t *testing.T) {
+	h := doctorhub.New(t)
+	h.Load("crm", doctorhub.Robert, doctorhub.Mei)
+	h.Load("claims", "A,Robert,Okafor,1003000126")
+	h.OK(h.Desk().Merge(t.Context(), "crm:HCP:2", doctorhub.RobertKey))
+	h.Load("crm", "3,Ines,Varga")
+	h.OK(h.Desk().Merge(t.Context(), "crm:HCP:3", "crm:HCP:2"))
+	h.OK(h.Desk().Unmerge(t.Context(), "crm:HCP:3", doctorhub.RobertKey, "claims:HCP:A"))
+	h.Erase(doctorhub.RobertKey)
+	hubtest.Equal(t, mentions(h, "Okafor", "1003000126"), nil)
+	h.Verify()
+}
+
 func TestLoadsDoNotBringTheErasedBack(t *testing.T) {
 	h := doctorhub.New(t)
 	h.Load("crm", doctorhub.Robert, doctorhub.Mei)

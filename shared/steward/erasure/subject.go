@@ -94,6 +94,7 @@ func (f *subject) addOtherRecords(ctx context.Context, s *master.Snapshot, queue
 	if err != nil {
 		return err
 	}
+	others = slices.DeleteFunc(others, func(e *record.Entity) bool { return e.MergedInto != 0 })
 	// An NPI that is also on a stranger's record is a group's or a mistake, and names nobody by itself.
 	f.weigh(others, func(other *record.Entity, evidence master.Evidence) {
 		if evidence == master.NPIAlone && other.InHub() {
@@ -137,7 +138,7 @@ func (f *subject) asErased() master.Erased {
 	return known
 }
 
-// recordsLike returns, in order, the other records that have the person's NPI, email address or full name.
+// recordsLike returns, in order, the other records and merge losers with the person's NPI, email or full name.
 func (f *subject) recordsLike(ctx context.Context, s *master.Snapshot) ([]*record.Entity, error) {
 	object, known := f.record.Object, f.asErased()
 	selection := master.Selection{Fields: func(_ *model.Object, field *model.Field) bool {
@@ -152,7 +153,7 @@ func (f *subject) recordsLike(ctx context.Context, s *master.Snapshot) ([]*recor
 		}
 		for row, vid := range t.Owner {
 			value := func(field string) string { return columns[field].At(row) }
-			if f.entities[vid] == nil && t.MergedInto.At(row) == 0 && known.MayRecognise(object.Name, value) {
+			if f.entities[vid] == nil && known.MayRecognise(object.Name, value) {
 				vids[i] = append(vids[i], vid)
 			}
 		}

@@ -20,6 +20,14 @@ func (d *Draft) Erase(ctx context.Context, object string, vids []int64) error {
 		e.Reset(e.Object, e.VID)
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return d.Compact(ctx, object, vids)
+}
+
+// Compact rewrites the ranges that have some sorted VIDs, so that no part holds an earlier version of them.
+func (d *Draft) Compact(ctx context.Context, object string, vids []int64) (err error) {
 	for i, r := range d.Ranges[object] {
 		if err == nil && len(r.Parts) > 1 && len(between(vids, r.From, r.To)) > 0 {
 			d.Ranges[object][i], err = d.compact(ctx, r)
@@ -151,6 +159,7 @@ func (s *Snapshot) without(ctx context.Context, earlier Earlier, erased Erased) 
 		if erased.removeFrom(e) {
 			deriver.Derive(e)
 		}
+		erased.blankLoser(e)
 		clean.add(e)
 	}
 	return clean.finish(), nil
@@ -162,6 +171,19 @@ func (t *Table) valuesOf(row int) Values {
 			return t.Fields[field.Index].At(row)
 		}
 		return ""
+	}
+}
+
+// blankLoser takes the name from an earlier version of a merge loser, if it is like an erased person's.
+// A loser has no contributions to show whose its values are.
+func (e Erased) blankLoser(entity *record.Entity) {
+	if entity.MergedInto == 0 || !e.MayRecognise(entity.Object.Name, entity.Master.Value) {
+		return
+	}
+	for _, field := range entity.Object.Fields {
+		if namesSomeone(field) {
+			entity.Master.Values[field.Index] = ""
+		}
 	}
 }
 
