@@ -12,10 +12,10 @@ import (
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
-// search is the entities of one object that a commit must compare. Loads match
-// only live records, so it covers the pairs in which one is not. Each list is sorted.
+// search is the entities of one object that a commit must compare. Loads match only live records, so it covers the
+// pairs in which one is not, and all pairs if a source leaves duplicates unmatched. Each list is sorted.
 type search struct {
-	// outside has the entities that have opted out, and are not live records.
+	// outside has the entities that have opted out, and that loads may not have compared with every live record.
 	outside []int64
 	// live has the live records to compare with those.
 	live []int64
@@ -52,8 +52,10 @@ func (x *extension) linkMatches(ctx context.Context, object *model.Object) error
 			if !has(s.outside, pair.VID) && !has(s.retired, pair.Other) {
 				continue
 			}
+			// Two live records may have no task for a steward to reject, so their link must be one that can be lifted.
+			bothLive := x.byVID[pair.VID].Live && !has(s.retired, pair.Other)
 			for _, o := range x.byVID[pair.VID].OptOuts {
-				x.link(o, pair.Other, pair.Sure)
+				x.link(o, pair.Other, pair.Sure && !bothLive)
 			}
 		}
 	}
@@ -64,11 +66,13 @@ func (x *extension) linkMatches(ctx context.Context, object *model.Object) error
 func (x *extension) newSearch(ctx context.Context, object *model.Object) (search, error) {
 	var s search
 	liveAfter, retiredAfter := x.compared, x.compared
+	unmatched := leavesDuplicates(x.draft.Store().Config, object.Name)
 	for _, p := range x.protected {
 		if p.Object != object.Name || len(p.OptOuts) == 0 {
 			continue
 		}
-		if p.Live {
+		comparedByLoads := p.Live && !unmatched
+		if comparedByLoads {
 			s.optedOut = append(s.optedOut, p.VID)
 		} else {
 			s.outside = append(s.outside, p.VID)
@@ -76,7 +80,7 @@ func (x *extension) newSearch(ctx context.Context, object *model.Object) (search
 		if p.Commit > x.compared {
 			retiredAfter = 0
 		}
-		if p.Commit > x.compared && !p.Live {
+		if p.Commit > x.compared && !comparedByLoads {
 			liveAfter = 0
 		}
 	}
@@ -93,10 +97,10 @@ func (x *extension) newSearch(ctx context.Context, object *model.Object) (search
 		t := chunk.Entity()
 		for row, vid := range t.Owner {
 			switch {
-			case !t.Is(row, master.Master) || t.MergedInto.At(row) != 0:
+			case !t.Is(row, master.Master) || t.MergedInto.At(row) != 0 || has(s.outside, vid):
 			case t.Live(row) && t.Commit[row] > liveAfter:
 				live[i] = append(live[i], vid)
-			case !t.Live(row) && !has(s.outside, vid):
+			case !t.Live(row):
 				retired[i] = append(retired[i], vid)
 			}
 		}
@@ -105,6 +109,18 @@ func (x *extension) newSearch(ctx context.Context, object *model.Object) (search
 	s.live = slices.Concat(live...)
 	s.retired = slices.Concat(retired...)
 	return s, err
+}
+
+// leavesDuplicates reports whether a source may keep one person in two live records with no task about them.
+// Turning dedupe off turns rematch off too.
+func leavesDuplicates(cfg *config.Config, object string) bool {
+	for _, source := range cfg.Sources {
+		loadsObject := slices.ContainsFunc(source.Map, func(m *config.Mapping) bool { return m.Object == object })
+		if loadsObject && source.Rematch == config.RematchOff && !cfg.Systems[source.System].Directory {
+			return true
+		}
+	}
+	return false
 }
 
 // read returns the entities that are not live, and the live ones that share a block with them.

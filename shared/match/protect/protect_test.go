@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/port/sqlengine"
@@ -49,6 +50,44 @@ func TestARetiredCopyOfThePersonIsProtected(t *testing.T) {
 	forEachFlag(t, "", settings, func(h hub) {
 		h.load("crm", zeb.with(state, model.Deleted))
 		h.load("claims", zeb.with(h.flag, "Y"))
+		h.expectProtected()
+	})
+}
+
+func TestADuplicateThatNoLoadHasMatchedIsProtected(t *testing.T) {
+	noDedupe := strings.Replace(settings, "system: crm\n", "system: crm\n    dedupe: false\n", 1)
+	twin := zeb.with("id", "9")
+	forEachFlag(t, "at once", noDedupe, func(h hub) {
+		h.load("crm", zeb.with(h.flag, "Y"), twin, mei)
+		h.expectProtected()
+		hubtest.Contains(h.t, h.sent("full"), "lindqvist")
+		h.load("crm", zeb.with(h.flag, "N"))
+		h.expectReleased()
+	})
+	forEachFlag(t, "later", noDedupe, func(h hub) {
+		h.load("crm", zeb, twin, mei)
+		h.Must(h.set("crm:HCP:1", "Y"))
+		h.expectProtected()
+		h.Must(h.set("crm:HCP:9", "N"))
+		h.expectReleased()
+	})
+	noRematch := strings.Replace(settings, "system: crm\n", "system: crm\n    rematch: off\n", 1)
+	forEachFlag(t, "once it changes", noRematch, func(h hub) {
+		h.load("crm", zeb.with(h.flag, "Y"), row{"id": "9", country: "US"})
+		h.load("crm", twin)
+		h.expectProtected()
+	})
+}
+
+func TestAMergeLoserKeepsNothingOfSomeoneWhoWasUnmerged(t *testing.T) {
+	forEachFlag(t, "", settings, func(h hub) {
+		h.load("claims", mei, mei.with("id", "3", first, "May", last, "Berg", npi, ""))
+		h.load("crm", zeb)
+		// The better-ranked system's name shows on the record when it loses the second merge.
+		h.ok(h.Desk().Merge(h.t.Context(), "claims:HCP:2", "crm:HCP:1"))
+		h.ok(h.Desk().Merge(h.t.Context(), "claims:HCP:3", "claims:HCP:2"))
+		h.ok(h.Desk().Unmerge(h.t.Context(), "claims:HCP:3", "crm:HCP:1"))
+		h.load("crm", zeb.with(h.flag, "Y"))
 		h.expectProtected()
 	})
 }
@@ -117,7 +156,8 @@ func TestARefusedFeedStillOptsOut(t *testing.T) {
 			revision := h.Head().Commit
 			h.load("crm", bad.with(h.flag, "Y"))
 			hubtest.Equal(h.t, h.Head().Commit, revision)
-			hubtest.Equal(h.t, h.undo(refused, undo.ReverseOptOuts).OptOutsReversed, 1)
+			// A row that does not fit its header may be read with more than one key.
+			hubtest.Equal(h.t, h.undo(refused, undo.ReverseOptOuts).OptOutsReversed > 0, true)
 			h.expectReleased()
 		})
 	}
@@ -301,9 +341,13 @@ func TestAnalystsSeeWhatATargetSees(t *testing.T) {
 	forEachFlag(t, "", settings, func(h hub) {
 		h.load("claims", zeb, mei)
 		h.Run("snapshot")
+		h.publish()
+		hubtest.Contains(h.t, h.analystsFiles(), "Quixotte")
 		h.load("npi", zeb.with(h.flag, "Y"))
-		catalog, err := query.CatalogOf(h.t.Context(), h.Head())
-		h.Must(err)
+		catalog := h.publish()
+		if text := h.analystsFiles(); strings.Contains(text, "Quixotte") || strings.Contains(text, zeb[email]) {
+			h.t.Errorf("the files that analysts may read have the person:\n%s", text)
+		}
 		for _, table := range []string{"hcp", "kept__ct"} {
 			sql := "SELECT 1 AS one FROM " + table + " WHERE last_name__v IN ('Quixotte', 'Lindqvist')"
 			request := sqlengine.Request{ID: table, SQL: sql, Sources: catalog.Sources, Views: catalog.Views, Output: table}
@@ -312,6 +356,53 @@ func TestAnalystsSeeWhatATargetSees(t *testing.T) {
 			hubtest.Equal(h.t, result.Rows, 1)
 		}
 	})
+}
+
+// publish does what follows a commit on AWS, and checks that the views read only what analysts may.
+func (h hub) publish() query.Catalog {
+	h.t.Helper()
+	catalog, err := query.CatalogOf(h.t.Context(), h.Head())
+	h.Must(err)
+	h.Must(catalog.DeleteOtherCopies(h.t.Context(), h.Data, h.Now()))
+	for _, source := range catalog.Sources {
+		for _, file := range source.Files {
+			hubtest.Equal(h.t, strings.HasPrefix(file, query.CopiesRoot), true)
+		}
+	}
+	return catalog
+}
+
+// analystsFiles returns all the text in the files that analysts may read.
+func (h hub) analystsFiles() string {
+	h.t.Helper()
+	stored, err := h.Data.List(h.t.Context(), query.CopiesRoot)
+	h.Must(err)
+	var all strings.Builder
+	for _, file := range stored {
+		h.Must(column.Each(h.t.Context(), h.Data, file.Key, nil, func(batch *column.Batch) error {
+			for _, c := range batch.Columns {
+				for row := range batch.Rows {
+					all.WriteString(c.Text.At(row) + " ")
+				}
+			}
+			return nil
+		}))
+	}
+	return all.String()
+}
+
+func TestErasureFindsANameThatAWrongMergeLeftInATable(t *testing.T) {
+	h := newHub(t, settings, model.OptOut)
+	h.load("claims", mei, row{"id": "3", first: zeb[first], last: zeb[last], npi: "1234567893", country: "US"})
+	h.load("crm", zeb)
+	h.ok(h.Desk().Merge(t.Context(), "claims:HCP:2", "crm:HCP:1"))
+	h.Run("snapshot")
+	h.ok(h.Desk().Unmerge(t.Context(), "claims:HCP:2", "crm:HCP:1"))
+	h.ok(erasure.Erase(t.Context(), h.Desk(), "crm:HCP:1"))
+	kept := h.Rows(h.Outputs(h.Run("tables"))["kept.csv"])
+	hubtest.Equal(t, len(kept), 1)
+	hubtest.Equal(t, kept[0][npi], "1234567893")
+	h.Verify()
 }
 
 // The sample was written by the last build of format 1. It has a record each that matches a

@@ -98,7 +98,8 @@ func TestErasureCoversThePersonsOtherRecords(t *testing.T) {
 	h.Must(err)
 	result := h.Erase(doctorhub.RobertKey)
 	hubtest.Equal(t, []int{len(preview), len(result.VIDs), len(result.Similar)}, []int{4, 4, 2})
-	hubtest.Equal(t, keys(h), []string{"colleague", "namesake", "nickname*", "place*"})
+	// The namesake is not opted out, but is withheld for being an ASK match of two records that are.
+	hubtest.Equal(t, keys(h), []string{"colleague", "namesake*", "nickname*", "place*"})
 	hubtest.Equal(t, mentions(h, "robert@", "1003-000-126"), nil)
 }
 
