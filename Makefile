@@ -18,6 +18,7 @@ PRETTIER := $(WITH_NODE) prettier --print-width 120 --single-quote --object-wrap
 POSTGRES = $(lastword $(shell ls /usr/lib/postgresql/*/bin/postgres $(TOOLS)/postgresql/bin/postgres 2>/dev/null))
 
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo unreleased)
+STAMP = -X github.com/tributary-mdm/tributary/shared/app/cli.version=$(VERSION)
 ARCHIVE = tributary-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
 # Nothing that make starts may reach for a real AWS account by accident.
@@ -120,10 +121,10 @@ $(WEB_HOME)/installed:
 	cd $(WEB_HOME) && $(WITH_NODE) npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
-dist: ## Pack the command and its docs into dist/, for this platform
+dist: ## Pack the command, its manual and the examples into dist/, for this platform
 	rm -rf dist/$(ARCHIVE)
-	go build -ldflags='-s -w' -o dist/$(ARCHIVE)/tributary ./cmd/tributary
-	cp -R README.md docs dist/$(ARCHIVE)/
+	go build -ldflags='-s -w $(STAMP)' -o dist/$(ARCHIVE)/tributary ./cmd/tributary
+	git ls-files '*.md' docs examples ':!events' ':!shared' ':!examples/*_test.go' | tar -cf - -T - | tar -C dist/$(ARCHIVE) -xf -
 	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -rf dist/$(ARCHIVE)
 	@echo dist/$(ARCHIVE).tar.gz

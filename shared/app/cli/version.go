@@ -7,6 +7,9 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// version is set by the Makefile. Without it the module's is shown, which Go knows only for some builds.
+var version string
+
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
@@ -16,8 +19,8 @@ func (a *app) versionCommand() *cobra.Command {
 			result := struct {
 				Version string `json:"version"`
 				Go      string `json:"go"`
-			}{Go: runtime.Version()}
-			if build, ok := debug.ReadBuildInfo(); ok {
+			}{Version: version, Go: runtime.Version()}
+			if build, ok := debug.ReadBuildInfo(); ok && version == "" {
 				result.Version = build.Main.Version
 			}
 			return a.print(result, func(r *report) { r.line("tributary %s, built with %s", result.Version, result.Go) })
