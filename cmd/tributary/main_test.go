@@ -9,6 +9,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+// offline is the environment of the commands under test, which must not reach a real AWS account.
+var offline = []string{
+	"TZ=UTC", "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=http://127.0.0.1:9",
+	"AWS_ACCESS_KEY_ID=testing", "AWS_SECRET_ACCESS_KEY=testing", "AWS_REGION=us-east-1",
+}
+
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tributary": main}) }
 
 // TestScripts runs the terminal sessions in testdata against the real command.
@@ -17,9 +23,7 @@ func TestScripts(t *testing.T) {
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, "TZ=UTC", "AWS_EC2_METADATA_DISABLED=true",
-				"AWS_ENDPOINT_URL=http://127.0.0.1:9",
-				"AWS_ACCESS_KEY_ID=testing", "AWS_SECRET_ACCESS_KEY=testing", "AWS_REGION=us-east-1")
+			env.Vars = append(env.Vars, offline...)
 			return nil
 		},
 	})
