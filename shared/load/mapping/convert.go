@@ -175,7 +175,7 @@ var (
 )
 
 func appendBoolean(dst []byte, value string) ([]byte, error) {
-	switch yes, ok := model.ParseBoolean(value); {
+	switch yes, ok := feed.Boolean(value); {
 	case !ok:
 		return dst, errNotBoolean
 	case yes:

@@ -1,7 +1,7 @@
 package propose
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/format/feed"
@@ -33,9 +33,14 @@ func (p *proposer) renderLeftovers(d *document) {
 	}
 	d.line(0, "\n# These columns are not loaded. To keep one, add its field to the model and name it under fields.")
 	d.line(0, "# model:\n#   %s:\n#     fields:", p.entities[0].object.Name)
+	offered := map[string]bool{}
 	for _, c := range left[:min(len(left), offeredFields)] {
-		name := cmp.Or(plainName(systemSuffix.ReplaceAllString(c.header, "")), "field") + model.CustomSuffix
-		d.line(0, "#       %s: {type: %s} # from %s", name, c.fieldType(), scalar(c.header))
+		name := plainName(systemSuffix.ReplaceAllString(c.header, ""))
+		if name == "" || offered[name] {
+			name = fmt.Sprint("column_", slices.Index(p.columns, c)+1)
+		}
+		offered[name] = true
+		d.line(0, "#       %s: {type: %s} # from %s", name+model.CustomSuffix, c.fieldType(), scalar(c.header))
 	}
 	if len(left) > offeredFields {
 		d.line(0, "# There are %d more.", len(left)-offeredFields)
@@ -65,7 +70,7 @@ func (c *sampleColumn) fieldType() model.Type {
 		}
 	}
 	isBoolean := func(value string) bool {
-		_, ok := model.ParseBoolean(value)
+		_, ok := feed.Boolean(value)
 		return ok
 	}
 	words := wordsOf(c.header)

@@ -93,6 +93,15 @@ func TestFilesLoadAsTheirOwnersWouldExpect(t *testing.T) {
 	}
 }
 
+func TestEachColumnThatIsLeftIsOfferedUnderItsOwnName(t *testing.T) {
+	p, _ := proposed(t, "", "f.csv", "氏名,フリガナ,備考,Room #,Room.\n佐々木 健,ササキ ケン,なし,a,b\n")
+	for _, name := range []string{"column_2__c", "column_3__c", "room__c", "column_5__c"} {
+		if !strings.Contains(p.YAML, name) {
+			t.Errorf("%s is not offered in\n%s", name, p.YAML)
+		}
+	}
+}
+
 func TestNoKeyShowsPersonalValues(t *testing.T) {
 	for name, content := range map[string]string{
 		"phone":        "Last Name,Phone Number\nOkafor,5550101234\nBrandvold,5550105678\n",

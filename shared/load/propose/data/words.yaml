@@ -33,7 +33,7 @@
       contact no, office number, work number, mobile, mobile phone, mobile number, mobile no, cell, cell phone
     hco_type__v: hospital type, facility type, organization type, organisation type, practice type, site type
     hcp_type__v: provider type, profession, professional type
-    data_privacy_opt_out__v: data privacy opt out, privacy opt out, opt out, opted out, gdpr opt out
+    data_privacy_opt_out__v: data privacy opt out, privacy opt out, opt out, opted out, gdpr opt out, do not share
     address_line_1__v: address line 1, address 1, street address, street address 1, street, street 1, street name,
       address, addr 1, addr, line 1, street line 1, first line
     address_line_2__v: address line 2, address 2, street address 2, street 2, addr 2, line 2, street line 2, suite
@@ -75,6 +75,8 @@
     administrative_area__v: bundesland, kanton
     postal_code__v: plz, postleitzahl
     country__v: land, staat, ländercode
+    license_number__v: lanr, arztnummer, lebenslange arztnummer
+    data_privacy_opt_out__v: datenschutzwiderspruch, widerspruch
   people: arzt, arztes, ärztin, arztname, teilnehmer
   organisations: einrichtung, krankenhaus, krankenhauses, klinik, praxis, firma, apotheke, firmenname, klinikname
   fillers: der, des, und
@@ -87,15 +89,16 @@
     last_name__v: nom de famille, nom d'exercice, nom d'usage
     corporate_name__v: raison sociale, dénomination
     birth_date: date de naissance
-    specialty_1__v: spécialité
+    specialty_1__v: spécialité, libellé savoir-faire
     gender__v: sexe, genre
     email_1__v: courriel, adresse email, adresse mail, mél
     phone_1__v: téléphone, numéro de téléphone, portable
     address_line_1__v: adresse, adresse 1, rue, voie
     address_line_2__v: complément d'adresse, adresse 2
-    locality__v: ville, commune, localité
+    locality__v: ville, commune, localité, libellé commune
     postal_code__v: code postal, cp, npa
     country__v: pays, code pays
+    data_privacy_opt_out__v: opposition, opposition rgpd
   people: médecin, praticien, invité
   organisations: établissement, létablissement, hôpital, structure, société, clinique, pharmacie
   fillers: de, du, la, et
@@ -118,6 +121,8 @@
     administrative_area__v: provincia, estado, comunidad autónoma
     postal_code__v: código postal, cp
     country__v: país
+    license_number__v: número de colegiado, número colegiado, nº colegiado, n colegiado, colegiado
+    data_privacy_opt_out__v: oposición
   people: médico, asistente, profesional
   organisations: centro, clínica, empresa, institución, establecimiento, farmacia
   fillers: del
@@ -176,6 +181,7 @@
     address_line_1__v: straat, straatnaam, adres
     premise_number__v: huisnummer
     locality__v: plaats, woonplaats, gemeente
+    license_number__v: big nummer
   people: arts, huisarts, deelnemer
   organisations: organisatie, ziekenhuis, instelling, praktijk, bedrijf
 
@@ -236,7 +242,7 @@
 
 - country: JP
   roles:
-    id: コード, 医療機関コード, 医療機関番号, 施設コード, 医師コード
+    id: コード, 医療機関コード, 医療機関番号, 施設コード, 医師コード, 会員番号
     name: 名前
     formatted_name__v: 氏名, 医師名
     first_name__v: 名
