@@ -44,6 +44,8 @@ type ObjectCounts struct {
 	Unresolved int64 `json:"unresolved,omitempty"`
 	// Merged records were in the hub before the job, and have joined another.
 	Merged int64 `json:"merged,omitempty"`
+	// Unmerged keys have left their records, because the merges that put them there turned out wrong.
+	Unmerged int64 `json:"unmerged,omitempty"`
 }
 
 // MatchCounts says how one object's incoming records matched.

@@ -61,6 +61,7 @@ func (c *country) pass(s *wire.Stream) {
 type storedRow struct {
 	row               int32
 	directory, master bool
+	hold              Hold
 	vid               int64
 }
 
@@ -87,7 +88,7 @@ func (c *country) gatherEntities() {
 	})
 	c.entities = cluster.NewEntities(len(c.ids), len(c.stored))
 	for _, stored := range c.stored {
-		c.entities.Add(stored.row, stored.vid, stored.directory)
+		c.entities.Add(stored.row, stored.vid, stored.directory, stored.hold)
 		for _, passes := range c.passes {
 			passes[stored.row] = passes[c.entities.Leader(stored.row)]
 		}

@@ -22,6 +22,8 @@ const (
 	Incoming Side = iota
 	Hub
 	Directory
+	// Freed is no side of an Input. It is for a Result's Freed rows, which came from the hub.
+	Freed
 )
 
 // Rows is a chunk of rows from one side.
@@ -41,6 +43,8 @@ type Rows struct {
 	Master []bool
 	// Changed marks hub rows whose values a load has changed. They look for a match as incoming rows do.
 	Changed bool
+	// Holds has the hold on each hub row's record. Nil holds all of them firm.
+	Holds []Hold
 }
 
 // Children is one child object's rows. Those of row i are Offsets[i] up to Offsets[i+1].
@@ -134,7 +138,12 @@ func (c *country) note(rows Rows, chosen []int32, first int32) {
 	for _, row := range chosen {
 		if rows.Side != Incoming {
 			master := rows.Master == nil || rows.Master[row]
-			c.stored = append(c.stored, storedRow{int32(len(c.ids)), rows.Side == Directory, master, rows.Groups[row]})
+			stored := storedRow{row: int32(len(c.ids)), directory: rows.Side == Directory, master: master}
+			stored.vid = rows.Groups[row]
+			if rows.Holds != nil {
+				stored.hold = rows.Holds[row]
+			}
+			c.stored = append(c.stored, stored)
 		}
 		c.numbers = append(c.numbers, first+row)
 		c.ids = append(c.ids, rows.IDs[row])

@@ -24,6 +24,10 @@ type Result struct {
 	// entity (of several, the lowest VID), else that of its directory record, else its first row.
 	// A cluster has at most one directory record and, in a load without Rematch, at most one hub entity.
 	Roots []int32
+	// Freed are, in order, the rows that plainly do not belong in their Loose records. They were clustered as incoming
+	// rows are, so one may be a root. Doubted has such rows of Watched records, which stay, a list for each.
+	Freed   []int32
+	Doubted [][]int32
 
 	prepared *Prepared
 	solved   []*cluster.Result
@@ -69,10 +73,14 @@ func (p *Prepared) Cluster(ctx context.Context, shards ...*Pairs) (*Result, erro
 		for _, shard := range shards {
 			problem.Pairs = append(problem.Pairs, shard.byCountry[i])
 		}
+		if err := c.reconsider(ctx, &problem); err != nil {
+			return nil, err
+		}
 		solved, err := cluster.Solve(ctx, problem)
 		if err != nil {
 			return nil, err
 		}
+		r.noteStrays(c, solved)
 		c.linkCopies(solved)
 		for row, root := range solved.Roots {
 			r.Roots[c.numbers[row]] = c.numbers[root]

@@ -105,6 +105,7 @@ func countColumns(kind config.Kind) []countColumn {
 		{"DEACTIVATED", func(c job.ObjectCounts) int64 { return c.Deactivated }, false},
 		{"REMOVED", func(c job.ObjectCounts) int64 { return c.Removed }, false},
 		{"MERGED", func(c job.ObjectCounts) int64 { return c.Merged }, false},
+		{"UNMERGED", func(c job.ObjectCounts) int64 { return c.Unmerged }, false},
 	}
 }
 

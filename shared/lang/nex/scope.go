@@ -45,7 +45,7 @@ func CountScope(m *model.Model) Scope {
 	add("rows", "read", "rejected")
 	for _, o := range m.Objects {
 		add(o.Name, "added", "updated", "unchanged", "skipped", "deactivated",
-			"removed", "unresolved", "merged", "key", "act", "ask", "unmatched")
+			"removed", "unresolved", "merged", "unmerged", "key", "act", "ask", "unmatched")
 	}
 	return scope
 }

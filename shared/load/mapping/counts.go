@@ -57,7 +57,8 @@ func countOf(j *job.Job, name string) int64 {
 		"read": j.Rows.Read, "rejected": j.Rows.Rejected,
 		"added": records.Added, "updated": records.Updated, "unchanged": records.Unchanged,
 		"skipped": records.Skipped, "deactivated": records.Deactivated,
-		"removed": records.Removed, "unresolved": records.Unresolved, "merged": records.Merged,
+		"removed": records.Removed, "unresolved": records.Unresolved,
+		"merged": records.Merged, "unmerged": records.Unmerged,
 		"key": matches.Key, "act": matches.Act, "ask": matches.Ask, "unmatched": matches.Unmatched,
 	}[count]
 }

@@ -93,6 +93,10 @@ func (a *applier) edit(e *record.Entity) error {
 // applyRows applies the rows under an entity's keys.
 func (a *applier) applyRows(e *record.Entity) error {
 	a.entity = e
+	if e.MergedInto != 0 {
+		// New keys have matched one that the load returns to this VID.
+		e.Revive()
+	}
 	for _, key := range a.keys {
 		if a.keyTable.VIDs[key] != e.VID {
 			break
@@ -134,6 +138,9 @@ func (a *applier) applyKey(key int) error {
 		default:
 			at = a.applyOwn(at, name, p, p.rowOf(ref), a.keyTable.has(key, candidate))
 			a.entity.Sources[at].Waiting = a.keyTable.has(key, waiting)
+			if a.keyTable.has(key, provisional) {
+				a.entity.Sources[at].Provisional = true
+			}
 		}
 	}
 	if max(len(a.children), len(a.entity.Sources), len(a.entity.ChildSources)) > maxContributions {
@@ -199,6 +206,9 @@ func (a *applier) applyOwn(at int, key record.Key, p *piece, row int, isCandidat
 	}
 	a.seenSources[at] = true
 	r.id = e.Sources[at].ID
+	if vid := p.vid.At(row); vid != "" && vid == record.VIDText(e.VID) {
+		e.Sources[at].Provisional = false
+	}
 	r.changed = a.update(&e.Sources[at], p, row)
 	r.changed = a.applyOptOuts(&e.Sources[at], p, row) || r.changed
 	a.results = append(a.results, r)

@@ -25,7 +25,9 @@ func (p *planner) assign(ctx context.Context, object string, matched bool) error
 	if err != nil {
 		return err
 	}
+	decided = p.placeTakenBack(object, decided)
 	p.assignVIDs(object, keys, decided)
+	p.markProvisional(object, keys, decided)
 	maps.Copy(p.plan.Merges, decided.Merges)
 	p.plan.Counts.of(object).Merged = decided.Merged
 	if !p.run.Job.Saves() {
@@ -101,7 +103,7 @@ func (p *planner) markCandidate(key int) {
 
 // updateSuspects closes the tasks that the load has settled, and opens those that it has found.
 func (p *planner) updateSuspects(ctx context.Context, object string, keys []int32, decided decisions) error {
-	if len(decided.Asks)+len(decided.Settled)+len(decided.Waiting) == 0 {
+	if len(decided.Asks)+len(decided.Settled)+len(decided.Waiting)+len(decided.TakenBack.Doubts) == 0 {
 		return nil
 	}
 	queue, err := suspect.Load(ctx, p.draft.Snapshot)
@@ -118,6 +120,7 @@ func (p *planner) updateSuspects(ctx context.Context, object string, keys []int3
 		other := decided.Records[link.Other]
 		return !other.isStored() && p.has(int(keys[other]), waiting)
 	})
+	queue.Revive(decided.TakenBack.Revived)
 	linkage.OpenSuspects(queue, object, p.run.Job.ID, asks, func(row int32) int64 {
 		record := decided.Records[row]
 		if record.isStored() {

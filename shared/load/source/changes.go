@@ -22,6 +22,8 @@ type changes struct {
 	rows []linkage.StoredRows
 	// waiting has the VIDs of those among them that are only rows waiting for a steward.
 	waiting []int64
+	// held has the records that the load itself holds more firmly together.
+	held []heldRecord
 	reuses
 	splits
 }
@@ -77,6 +79,7 @@ func (f *changeFinder) inRanges(ctx context.Context, ranges [][]int32, perPass i
 		}, func(found changes) error {
 			all.rows = append(all.rows, found.rows...)
 			all.waiting = append(all.waiting, found.waiting...)
+			all.held = append(all.held, found.held...)
 			all.reused = append(all.reused, found.reused...)
 			all.renamed = append(all.renamed, found.renamed...)
 			all.mixed = append(all.mixed, found.mixed...)
@@ -137,6 +140,7 @@ func (f *changeFinder) inRange(ctx context.Context, r master.Range, keys []int32
 		},
 		Observe: func(before, after *record.Entity, differs bool) error {
 			found.note(f.reuse.comparer, before, after)
+			found.held = appendHeld(found.held, before, after)
 			if !differs || len(f.fields) == 0 || f.matchedValues(before) == f.matchedValues(after) {
 				return nil
 			}
@@ -164,16 +168,21 @@ func (f *changeFinder) inRange(ctx context.Context, r master.Range, keys []int32
 func (f *changeFinder) matchedValues(e *record.Entity) uint64 {
 	sum := xxh3.HashString(e.Master.State() + e.Master.Value(model.PrimaryCountry))
 	for c := range e.Contributions {
-		var hash uint64
-		for _, field := range f.fields {
-			if field.Object.Name == c.Object.Name {
-				hash = mix(hash, xxh3.HashString(c.Values[field.Index]))
-			}
-		}
 		// Adding leaves the order of contributions out of it.
-		sum += hash
+		sum += hashFields(c, f.fields)
 	}
 	return sum
+}
+
+// hashFields hashes a contribution's values of some fields.
+func hashFields(c *record.Contribution, fields []match.Field) uint64 {
+	var hash uint64
+	for _, field := range fields {
+		if field.Object.Name == c.Object.Name {
+			hash = mix(hash, xxh3.HashString(c.Values[field.Index]))
+		}
+	}
+	return hash
 }
 
 func widen(keys []int32) []int64 {

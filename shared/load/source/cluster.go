@@ -47,7 +47,7 @@ func (l *load) cluster(ctx context.Context, object string, resolved resolution) 
 		return err
 	}
 	if !resolved.matches(object) {
-		return l.writeMatchLogs(ctx, linker, nil, nil)
+		return l.writeMatchLogs(ctx, linker, nil, decisions{})
 	}
 	outcome, err := linker.Cluster(ctx, l.run.Staging, resolved.Shards)
 	if err != nil {
@@ -59,7 +59,7 @@ func (l *load) cluster(ctx context.Context, object string, resolved resolution) 
 	}
 	// The logs show what the load does, which may be less than the matcher advised.
 	outcome.Asks = decided.Asks
-	if err := l.writeMatchLogs(ctx, linker, outcome, decided.Merges); err != nil {
+	if err := l.writeMatchLogs(ctx, linker, outcome, decided); err != nil {
 		return err
 	}
 	return stagedDecisions(object).Put(ctx, l.run.Staging, decided)

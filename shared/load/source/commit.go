@@ -11,7 +11,6 @@ import (
 	"github.com/tributary-mdm/tributary/shared/load/mapping"
 	"github.com/tributary-mdm/tributary/shared/match/matchlog"
 	"github.com/tributary-mdm/tributary/shared/store/master"
-	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
 // Commit makes the written parts the hub's head and consumes the uploads, in
@@ -27,7 +26,8 @@ func Commit(ctx context.Context, run *job.Run) (job.Next, error) {
 	if err != nil {
 		return job.Next{}, err
 	}
-	if err := l.collect(ctx, p); err != nil {
+	mixed, err := l.collect(ctx, p)
+	if err != nil {
 		return job.Next{}, keepingOptOuts(ctx, run, err)
 	}
 	if err := mapping.CheckCounts(ctx, run); err != nil {
@@ -36,7 +36,10 @@ func Commit(ctx context.Context, run *job.Run) (job.Next, error) {
 	if err := matchlog.PublishChildren(ctx, run, len(p.Writes)); err != nil {
 		return job.Next{}, err
 	}
-	if err := l.merge(ctx, p.Merges); err != nil {
+	if err := l.regroup(ctx, p); err != nil {
+		return job.Next{}, err
+	}
+	if err := l.askAboutJoined(ctx, p, mixed); err != nil {
 		return job.Next{}, err
 	}
 	if !run.Job.Saves() {
@@ -56,14 +59,18 @@ func Commit(ctx context.Context, run *job.Run) (job.Next, error) {
 	return job.Continue(), l.draft.Commit(ctx, author, slices.Concat(consumed, run.Seal())...)
 }
 
-func (l *load) merge(ctx context.Context, merges record.Merges) error {
-	if len(merges) == 0 {
+// regroup moves the stored keys that belong elsewhere, and merges the stored records that match.
+func (l *load) regroup(ctx context.Context, p plan) error {
+	if len(p.Moves)+len(p.Merges) == 0 {
 		return nil
 	}
 	if err := l.indexNewParts(ctx); err != nil {
 		return err
 	}
-	return l.draft.Merge(ctx, merges)
+	if err := l.draft.Move(ctx, p.Moves); err != nil {
+		return err
+	}
+	return l.draft.Merge(ctx, p.Merges, p.Provisional)
 }
 
 // consumeOnly ends a job that saves no records. A source with no map has still used its uploads.
@@ -78,15 +85,17 @@ func consumeOnly(ctx context.Context, run *job.Run) error {
 	return run.State.Apply(ctx, slices.Concat(consumed, run.Seal())...)
 }
 
-// collect applies every shard's work to the draft, and reports the counts.
-func (l *load) collect(ctx context.Context, p plan) error {
+// collect applies every shard's work to the draft, and reports the counts. It returns the records that new keys have
+// left with two people in them.
+func (l *load) collect(ctx context.Context, p plan) (mixed []int64, err error) {
 	missing := map[string]int64{}
 	for shard := range l.run.Shards {
 		results, err := stagedWritten(shard).Get(ctx, l.run.Staging)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, w := range results {
+			mixed = append(mixed, w.Mixed...)
 			l.draft.Apply(w.Written)
 			p.Counts.add(w.Counts)
 			for object, n := range w.Missing {
@@ -96,8 +105,8 @@ func (l *load) collect(ctx context.Context, p plan) error {
 	}
 	for _, object := range slices.Sorted(maps.Keys(missing)) {
 		if err := l.checkMissing(object, missing[object], p.Earlier[object]); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return l.run.Update(ctx, func(j *job.Job) { l.report(j, p.Counts) })
+	return mixed, l.run.Update(ctx, func(j *job.Job) { l.report(j, p.Counts) })
 }

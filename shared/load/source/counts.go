@@ -30,6 +30,7 @@ func (c counts) add(other counts) {
 		sum.Removed += n.Removed
 		sum.Unresolved += n.Unresolved
 		sum.Merged += n.Merged
+		sum.Unmerged += n.Unmerged
 	}
 }
 
@@ -40,7 +41,7 @@ func (l *load) report(j *job.Job, c counts) {
 	}
 	// A file of children alone can merge their owners.
 	for object, n := range c {
-		if n.Merged > 0 {
+		if n.Merged+n.Unmerged > 0 {
 			j.Objects[object] = *n
 		}
 	}

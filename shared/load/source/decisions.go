@@ -25,9 +25,16 @@ type decisions struct {
 	Waiting map[int64]bool
 	// Settled has the pairs of open suspects that no longer resemble each other.
 	Settled map[vidPair]bool
+	// Ruled has, in order, the rows that a configured rule, and not the scorer, put in their clusters.
+	// Provisional has the losers among Merges that a later load may take back.
+	Ruled       []int32
+	Provisional map[int64]bool
+	// Refused has the new keys' rows that do not join their match, because a steward said that they differ.
+	Refused   map[int32]bool
+	TakenBack takenBack
 }
 
-// recordRef is a stored entity's VID. A record that has none yet goes by the row of its first key.
+// recordRef is a stored entity's VID. A record that has none yet goes by its first row.
 type recordRef int64
 
 func (r recordRef) isStored() bool { return int64(r) >= master.FirstVID }
@@ -64,7 +71,7 @@ func (l *load) decide(ctx context.Context, object string, outcome *linkage.Outco
 	}}
 	for row, root := range outcome.Roots {
 		d.Records[row] = recordRef(root)
-		if int(root) >= outcome.Incoming {
+		if side := outcome.Origin(root).Side; side == match.Hub || side == match.Directory {
 			d.Records[row] = recordRef(outcome.Origin(root).VID)
 		}
 	}
@@ -72,6 +79,10 @@ func (l *load) decide(ctx context.Context, object string, outcome *linkage.Outco
 		d.join(cluster)
 	}
 	d.noteDirectoryRecords()
+	d.noteRuled()
+	if err := d.takeBack(ctx); err != nil {
+		return decisions{}, err
+	}
 	d.noteAsks()
 	if err := l.keepReturningKeysApart(ctx, object, &d.decisions); err != nil {
 		return decisions{}, err

@@ -73,6 +73,8 @@ const (
 	departed
 	// newPerson: it keeps its record but now describes someone else, so what it said before is dropped.
 	newPerson
+	// provisional: it is new, and nothing but the hub's scorer has placed it.
+	provisional
 )
 
 func (t *keyTable) len() int { return len(t.Spaces) }

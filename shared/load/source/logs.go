@@ -14,7 +14,7 @@ import (
 
 // writeMatchLogs reports on an object's matching. outcome is nil if there was nothing to match.
 func (l *load) writeMatchLogs(
-	ctx context.Context, linker *linkage.Linker, outcome *linkage.Outcome, merges record.Merges,
+	ctx context.Context, linker *linkage.Linker, outcome *linkage.Outcome, decided decisions,
 ) (err error) {
 	analysis := matchlog.Analysis{
 		Run: l.run, Logs: l.source.Logs, Properties: l.source.Properties,
@@ -24,7 +24,12 @@ func (l *load) writeMatchLogs(
 		if analysis.Feed, err = l.loggedFeed(ctx, linker.Object.Name); err != nil {
 			return err
 		}
-		analysis.Feed.Merges = merges
+		analysis.Feed.Merges = decided.Merges
+		analysis.Feed.Refused = decided.Refused
+		analysis.Feed.Unmerged = map[int32]record.Key{}
+		for _, key := range decided.TakenBack.Keys {
+			analysis.Feed.Unmerged[key.Row] = key.Key
+		}
 	}
 	return analysis.Write(ctx)
 }

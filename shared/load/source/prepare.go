@@ -36,7 +36,7 @@ func (l *load) prepareMatching(ctx context.Context, toMatch map[string]*matchInp
 	if l.source.Dedupe == config.Off {
 		mode = match.LoadWithoutDedupe
 	}
-	apart, err := suspect.Apart(ctx, l.draft.Snapshot)
+	decided, err := suspect.LoadDecisions(ctx, l.draft.Snapshot)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,8 @@ func (l *load) prepareMatching(ctx context.Context, toMatch map[string]*matchInp
 			continue
 		}
 		n, err := linker.Prepare(ctx, l.run.Staging, l.draft, linkage.Request{
-			Mode: mode, Incoming: len(keys), Apart: apart,
+			Mode: mode, Incoming: len(keys), Apart: decided.Apart(),
+			Holds:   l.holds(object.Name, decided, toMatch[object.Name].held),
 			Changed: changed, Rematch: l.source.Rematch != config.RematchOff,
 			Rows: func(use func(match.Rows) error) error { return l.eachIncoming(ctx, keys, linker.Matcher.Fields(), use) },
 		})

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,7 +89,7 @@ func (l *load) stageMergePreview(ctx context.Context, p plan) error {
 			if now[vid] == nil {
 				continue
 			}
-			if err := preview.add(earlier[vid], now[vid]); err != nil {
+			if err := preview.add(cmp.Or(earlier[vid], &record.Entity{}), now[vid]); err != nil {
 				return err
 			}
 		}

@@ -123,14 +123,7 @@ func (p *rematchPolicy) findLimits(ctx context.Context) error {
 			p.limits[task.VID] = config.RematchReview
 		}
 	}
-	byFeed := map[string]config.Rematch{}
-	for _, source := range p.run.Config.Sources {
-		if _, ownSettings := source.Match[p.object]; ownSettings {
-			byFeed[source.Code] = config.RematchOff
-		} else if source.Rematch != config.RematchMerge {
-			byFeed[source.Code] = source.Rematch
-		}
-	}
+	byFeed := p.limitsByFeed(p.object)
 	if len(byFeed) == 0 {
 		return nil
 	}
@@ -147,6 +140,25 @@ func (p *rematchPolicy) findLimits(ctx context.Context) error {
 	return nil
 }
 
+// limitsByFeed returns, by code, the sources whose records the hub's scorer may not simply merge and part.
+func (l *load) limitsByFeed(object string) map[string]config.Rematch {
+	limits := map[string]config.Rematch{}
+	for _, source := range l.run.Config.Sources {
+		if limit := scorersLimit(source, object); limit != config.RematchMerge {
+			limits[source.Code] = limit
+		}
+	}
+	return limits
+}
+
+// scorersLimit returns what the hub's scorer may do with a source's stored records.
+func scorersLimit(source *config.Source, object string) config.Rematch {
+	if _, ownSettings := source.Match[object]; ownSettings {
+		return config.RematchOff
+	}
+	return source.Rematch
+}
+
 // untouchedMatches returns, sorted and not nil, the untouched records that match or may match another.
 func (p *rematchPolicy) untouchedMatches() []int64 {
 	var rows []int32
@@ -155,6 +167,9 @@ func (p *rematchPolicy) untouchedMatches() []int64 {
 	}
 	for _, link := range p.outcome.Asks {
 		rows = append(rows, link.Row, link.Other)
+	}
+	for _, row := range p.outcome.Freed {
+		rows = append(rows, p.outcome.Roots[row])
 	}
 	vids := []int64{}
 	for _, row := range rows {

@@ -51,6 +51,7 @@ func (l *load) keepReturningKeysApart(ctx context.Context, object string, decide
 
 func (r returningKeys) separate() {
 	// Keys that are turned away from one record stay together, if they may.
+	r.Refused = map[int32]bool{}
 	instead := map[recordRef]recordRef{}
 	for _, row := range slices.Sorted(maps.Keys(r.differ)) {
 		matched := r.Records[row]
@@ -61,6 +62,7 @@ func (r returningKeys) separate() {
 			instead[matched] = recordRef(row)
 		}
 		r.Records[row] = instead[matched]
+		r.Refused[row] = true
 	}
 	r.Asks = slices.DeleteFunc(r.Asks, func(link match.Link) bool {
 		return r.isRefused(link.Row, r.Records[link.Other]) || r.isRefused(link.Other, r.Records[link.Row])

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/match/suspect"
 )
 
@@ -51,8 +52,8 @@ func (p *rematchPolicy) rootsOfSuspects() map[int64]int32 {
 	}
 	roots := map[int64]int32{}
 	for row := p.outcome.Incoming; row < len(p.outcome.Roots); row++ {
-		if vid := p.vid(int32(row)); inTask[vid] {
-			roots[vid] = p.outcome.Roots[row]
+		if origin := p.outcome.Origin(int32(row)); inTask[origin.VID] && origin.Side != match.Freed {
+			roots[origin.VID] = p.outcome.Roots[row]
 		}
 	}
 	return roots

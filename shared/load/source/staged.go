@@ -66,18 +66,26 @@ type plan struct {
 	Draft  master.SavedDraft
 	Writes []rangeWrite
 	// Merges has the stored records that join another, once the rows are written.
-	Merges  record.Merges
+	Merges record.Merges
+	// Provisional has the losers whose merges rest on the hub's scorer alone.
+	Provisional map[int64]bool
+	// Moves has the stored keys that leave their records before that.
+	Moves   []master.Move
 	Earlier map[string]int64
 	// Counts covers the rows that Write will not see.
 	Counts counts
 }
 
-// merging returns the winners and the losers of the plan's merges.
+// merging returns the winners and the losers of the plan's merges, and both ends of its moves.
 func (p plan) merging() map[int64]bool {
 	vids := make(map[int64]bool, 2*len(p.Merges))
 	for loser, winner := range p.Merges {
 		vids[loser] = true
 		vids[winner] = true
+	}
+	for _, move := range p.Moves {
+		vids[move.From] = true
+		vids[move.To] = true
 	}
 	return vids
 }

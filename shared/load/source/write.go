@@ -7,6 +7,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/load/mapping"
+	"github.com/tributary-mdm/tributary/shared/match/identity"
 	"github.com/tributary-mdm/tributary/shared/match/matchlog"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
@@ -18,6 +19,8 @@ type written struct {
 	Counts counts
 	// Missing counts, by child object, what a full feed no longer sends.
 	Missing map[string]int64
+	// Mixed has the records that a new key has left with two people in them.
+	Mixed []int64
 }
 
 // Write applies the feed to one shard's ranges and writes their new parts,
@@ -88,10 +91,15 @@ func (l *load) write(
 		preview = newPreview()
 	}
 	children := matchlog.NewChildren(l.run.Config.Model(), l.source.Logs)
+	var mixed []int64
+	comparer := &identity.Comparer{Nicknames: l.run.Config.Nicknames}
 	result, err := l.draft.Rewrite(ctx, l.draft.Ranges[w.Object][w.Range], a.vids(), master.Editor{
-		Edit: a.edit,
+		Edit: l.confirmingChanges(w.Object, a.edit),
 		Observe: func(before, after *record.Entity, changed bool) error {
 			a.tally(before, after, changed)
+			if gainsAnotherPerson(comparer, before, after) {
+				mixed = append(mixed, after.VID)
+			}
 			if children.Wanted() {
 				children.Add(before, after, a.childrenSent())
 			}
@@ -109,5 +117,5 @@ func (l *load) write(
 	if err == nil && preview != nil {
 		err = preview.stage(ctx, l.run.Staging, number)
 	}
-	return written{Written: result, Counts: a.counts, Missing: a.missing}, err
+	return written{Written: result, Counts: a.counts, Missing: a.missing, Mixed: mixed}, err
 }

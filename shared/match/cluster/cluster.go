@@ -26,6 +26,8 @@ type Problem struct {
 	MergeHub bool
 	// Apart lists, for a hub VID, those that it must not join.
 	Apart map[int64][]int64
+	// Reconsider has the leaders of the entities whose merges are decided again. Pairs must have those of their own rows.
+	Reconsider []int32
 }
 
 // Result says who matched whom.
@@ -36,10 +38,37 @@ type Result struct {
 	Links []Pair
 	// Suspects are the pairs of clusters for a steward, each with the newer row as A.
 	Suspects []Pair
+	// Freed are the rows that were taken out of Loose entities, and then clustered as new ones. Entities is what was left.
+	Freed    []int32
+	Entities *Entities
+	// Doubted has, for each Watched entity that would have lost rows, some that belong together.
+	Doubted [][]int32
 }
 
 // Solve clusters on all cores. The order of the pairs does not matter.
 func Solve(ctx context.Context, problem Problem) (*Result, error) {
+	if len(problem.Reconsider) == 0 {
+		return solve(ctx, problem)
+	}
+	found, err := findStrays(ctx, problem)
+	if err != nil {
+		return nil, err
+	}
+	result, err := solve(ctx, problem.without(found))
+	if err != nil {
+		return nil, err
+	}
+	for _, twin := range found.twins {
+		result.Roots[twin.A] = result.Roots[twin.B]
+	}
+	result.Links = append(result.Links, found.twins...)
+	result.Freed = found.freed
+	result.Doubted = found.doubted
+	return result, nil
+}
+
+// solve keeps every entity whole.
+func solve(ctx context.Context, problem Problem) (*Result, error) {
 	s := &solver{Problem: problem, places: make([]int32, len(problem.IDs)), roots: table.Upto(len(problem.IDs))}
 	results, err := parallel.Map(ctx, s.batches(), func(ctx context.Context, components [][]Pair) (*Result, error) {
 		g := &graph{solver: s, comparer: s.Scorer.Comparer()}
@@ -60,7 +89,9 @@ func Solve(ctx context.Context, problem Problem) (*Result, error) {
 	for i, result := range results {
 		links[i], suspects[i] = result.Links, result.Suspects
 	}
-	return &Result{Roots: s.roots, Links: slices.Concat(links...), Suspects: slices.Concat(suspects...)}, nil
+	return &Result{
+		Roots: s.roots, Links: slices.Concat(links...), Suspects: slices.Concat(suspects...), Entities: s.Entities,
+	}, nil
 }
 
 // solver is shared by the workers, each of which touches only its own components' rows.
@@ -71,8 +102,8 @@ type solver struct {
 	roots  []int32
 }
 
-func (s *solver) pairs(yield func(Pair) bool) {
-	for _, list := range s.Pairs {
+func (p Problem) pairs(yield func(Pair) bool) {
+	for _, list := range p.Pairs {
 		for _, pair := range list {
 			if !yield(pair) {
 				return
@@ -81,16 +112,22 @@ func (s *solver) pairs(yield func(Pair) bool) {
 	}
 }
 
+// components gives each row's connected component as one of its rows.
+func (p Problem) components() []int32 {
+	sets := forest(table.Upto(len(p.IDs)))
+	for pair := range p.pairs {
+		sets[sets.find(p.Leader(pair.A))] = sets.find(p.Leader(pair.B))
+	}
+	for row := range sets {
+		sets[row] = sets.find(p.Leader(int32(row)))
+	}
+	return sets
+}
+
 // batches sorts the pairs into connected components, and those into runs for the workers.
 func (s *solver) batches() [][][]Pair {
 	const batchPairs = 4096
-	sets := forest(slices.Clone(s.roots))
-	for pair := range s.pairs {
-		sets[sets.find(s.Leader(pair.A))] = sets.find(s.Leader(pair.B))
-	}
-	for row := range sets {
-		sets[row] = sets.find(s.Leader(int32(row)))
-	}
+	sets := s.components()
 	ends := make([]int32, len(sets)+1)
 	for pair := range s.pairs {
 		ends[sets[pair.A]+1]++

@@ -22,7 +22,7 @@ func randomProblem(t *rapid.T) Problem {
 	}
 	for a := range int32(rows) {
 		if problem.IDs = append(problem.IDs, table.Mix(uint64(a))); a < hubRows {
-			entities.Add(a, int64(a+1), false)
+			entities.Add(a, int64(a+1), false, Firm)
 		}
 		for b := range a {
 			if rule := rapid.Int16Range(0, 12).Draw(t, "rule"); rule > 9 {

@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"slices"
+
 	"github.com/tributary-mdm/tributary/shared/match/score"
 	"github.com/tributary-mdm/tributary/shared/match/wire"
 )
@@ -13,7 +15,8 @@ type Entities struct {
 	members, ends []int32
 	vids          []int64
 	directory     []bool
-	// repeats marks, by row, those that are identical to another of their entity.
+	holds         []byte
+	// repeats marks, by row, those that are identical to another of their entity, and outdated master rows.
 	repeats []bool
 }
 
@@ -25,6 +28,7 @@ func NewEntities(rows, members int) Entities {
 	return Entities{
 		numbers: make([]int32, rows), members: make([]int32, 0, members), repeats: make([]bool, rows),
 		ends: make([]int32, 1, members+1), vids: make([]int64, 1, members+1), directory: make([]bool, 1, members+1),
+		holds: make([]byte, 1, members+1),
 	}
 }
 
@@ -35,16 +39,18 @@ func (e *Entities) Pass(s *wire.Stream) {
 	wire.List(s, &e.ends)
 	wire.List(s, &e.vids)
 	wire.List(s, &e.directory)
+	wire.List(s, &e.holds)
 	wire.List(s, &e.repeats)
 }
 
 // Add puts a row in an entity. An entity's rows must be added together, its master row first.
-func (e *Entities) Add(row int32, vid int64, directory bool) {
+func (e *Entities) Add(row int32, vid int64, directory bool, hold Hold) {
 	last := len(e.vids) - 1
 	if last == 0 || e.vids[last] != vid || e.directory[last] != directory {
 		e.ends = append(e.ends, 0)
 		e.vids = append(e.vids, vid)
 		e.directory = append(e.directory, directory)
+		e.holds = append(e.holds, byte(hold))
 		last++
 	}
 	e.members = append(e.members, row)
@@ -83,6 +89,32 @@ func (e *Entities) Others(row int32) []int32 {
 	return e.members[e.ends[e.numbers[row]-1]+1 : e.ends[e.numbers[row]]]
 }
 
+// Distinct returns, oldest first, the rows of a row's entity that sources sent, without repeats. An entity with one
+// source has only its master row, and so none.
+func (e *Entities) Distinct(row int32) []int32 {
+	return slices.DeleteFunc(slices.Clone(e.Others(row)), func(other int32) bool { return e.repeats[other] })
+}
+
+// Hold returns the hold on a row's entity. A row with none is Firm.
+func (e *Entities) Hold(row int32) Hold {
+	if !e.Has(row) {
+		return Firm
+	}
+	return Hold(e.holds[e.numbers[row]])
+}
+
+// without returns the entities less the marked rows. A master row may go only with all the others.
+func (e *Entities) without(gone []bool) *Entities {
+	left := NewEntities(len(e.numbers), len(e.members))
+	for _, row := range e.members {
+		if !gone[row] {
+			left.Add(row, e.vid(row), e.InDirectory(row), e.Hold(row))
+			left.repeats[row] = e.repeats[row]
+		}
+	}
+	return &left
+}
+
 func (e *Entities) vid(row int32) int64 { return e.vids[e.numbers[row]] }
 
 // Describe sets a profile to a leader's whole entity, as if its sources' rows had just been merged. It works in two
@@ -100,6 +132,9 @@ func (e *Entities) Describe(scorer *score.Scorer, p *score.Profile, leader int32
 			scorer.Join(joined, p, row)
 			*p, *joined = *joined, *p
 		}
+	}
+	if e.repeats[leader] {
+		return
 	}
 	scorer.Describe(row, leader)
 	scorer.Extend(joined, p, row)

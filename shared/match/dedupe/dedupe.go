@@ -47,7 +47,7 @@ func Select(ctx context.Context, run *job.Run) (job.Next, error) {
 	}
 	draft := head.Begin(run.Job.Started)
 	if m.Action != config.ActionReport {
-		if err := askToSplit(ctx, draft, m.Object, request.VIDs, run.Job.ID); err != nil {
+		if err := AskToSplit(ctx, draft, m.Object, request.VIDs, run.Job.ID); err != nil {
 			return job.Next{}, err
 		}
 	}

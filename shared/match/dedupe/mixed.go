@@ -65,8 +65,8 @@ func withSeveralSources(ctx context.Context, snapshot *master.Snapshot, object s
 	return append([]int64{}, slices.Concat(found...)...), err
 }
 
-// askToSplit opens a task for each of some records that holds two people.
-func askToSplit(ctx context.Context, draft *master.Draft, object string, vids []int64, jobID int64) error {
+// AskToSplit opens a task for each of some records that holds two people.
+func AskToSplit(ctx context.Context, draft *master.Draft, object string, vids []int64, jobID int64) error {
 	mixed, err := Mixed(ctx, draft.Snapshot, object, vids)
 	if err != nil || len(mixed) == 0 {
 		return err

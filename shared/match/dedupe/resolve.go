@@ -107,7 +107,7 @@ func (f findings) act(
 	if err := linker.Index(ctx, draft); err != nil {
 		return err
 	}
-	if err := draft.Merge(ctx, merged); err != nil || len(f.doubts) == 0 {
+	if err := draft.Merge(ctx, merged, nil); err != nil || len(f.doubts) == 0 {
 		return err
 	}
 	queue, err := suspect.Load(ctx, draft.Snapshot)

@@ -30,7 +30,7 @@ func (l *Linker) Explain(ctx context.Context, snapshot *master.Snapshot, a, b Or
 		return match.Explanation{}, err
 	}
 	input := l.Matcher.NewInput()
-	origins, err := l.addStored(ctx, input, snapshot, vids, waiting)
+	origins, err := l.addStored(ctx, input, snapshot, vids, waiting, Holds{})
 	if err != nil {
 		return match.Explanation{}, err
 	}

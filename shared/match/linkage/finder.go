@@ -237,7 +237,7 @@ func (f *Finder) train(
 		return nil, err
 	}
 	input := f.Matcher.NewInput()
-	if _, err := f.addStored(ctx, input, s, vids, nil); err != nil {
+	if _, err := f.addStored(ctx, input, s, vids, nil, Holds{}); err != nil {
 		return nil, err
 	}
 	hub := s.Size(f.Object.Name)

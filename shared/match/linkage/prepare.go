@@ -31,6 +31,8 @@ type Request struct {
 	VIDs []int64
 	// Apart lists pairs of VIDs that must not merge.
 	Apart [][2]int64
+	// Holds says which stored records may lose the rows that do not belong in them. It needs Rematch.
+	Holds Holds
 }
 
 // Prepare stages the rows for Score, and returns how many comparisons they
@@ -59,7 +61,7 @@ func (l *Linker) Prepare(ctx context.Context, area *staging.Area, draft *master.
 	if err != nil {
 		return 0, err
 	}
-	origins, err := l.addStored(ctx, input, draft.Snapshot, vids, request.Changed)
+	origins, err := l.addStored(ctx, input, draft.Snapshot, vids, request.Changed, request.Holds)
 	if err != nil {
 		return 0, err
 	}
@@ -112,7 +114,8 @@ func storedRows(snapshot *master.Snapshot, object string, vids []int64) int {
 // addStored adds some stored records to the input, or all if vids is nil, and returns where each row came from.
 // The changed ones take the place of their stored versions.
 func (l *Linker) addStored(
-	ctx context.Context, input *match.Input, snapshot *master.Snapshot, vids []int64, changed []StoredRows,
+	ctx context.Context, input *match.Input, snapshot *master.Snapshot, vids []int64,
+	changed []StoredRows, holds Holds,
 ) (*column.Batch, error) {
 	fields := l.Fields()
 	selection, ranges := Selection(fields), snapshot.Ranges[l.Object.Name]
@@ -145,9 +148,9 @@ func (l *Linker) addStored(
 		if err != nil {
 			return nil, err
 		}
-		return []StoredRows{
-			storedExcept(chunk, match.Hub, fields, replaced), storedExcept(chunk, match.Directory, fields, replaced),
-		}, nil
+		hub := storedExcept(chunk, match.Hub, fields, replaced)
+		hub.Holds = holds.of(chunk.Entity(), hub.Groups)
+		return []StoredRows{hub, storedExcept(chunk, match.Directory, fields, replaced)}, nil
 	}, add)
 	origins := &column.Batch{Rows: len(owners)}
 	origins.AddInts("vid", owners)

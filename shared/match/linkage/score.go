@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
@@ -86,10 +87,23 @@ func (l *Linker) Cluster(ctx context.Context, area *staging.Area, shards int) (*
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{Result: result, Asks: result.Suspects(), Retrained: result.Rematched(), Origins: Origins{
+	outcome := &Outcome{Result: result, Asks: result.Suspects(), Retrained: result.Rematched(), Origins: Origins{
 		Incoming: len(result.Roots) - origins.Rows, vids: origins.Ints("vid"),
 		contributions: origins.Ints("contribution"), sides: origins.Ints("side"),
-	}}, nil
+	}}
+	outcome.markFreed()
+	return outcome, nil
+}
+
+// markFreed gives the Freed rows their side.
+func (o *Outcome) markFreed() {
+	if len(o.Freed) > 0 {
+		// A second run of this stage must find the staged sides as they were.
+		o.sides = slices.Clone(o.sides)
+	}
+	for _, row := range o.Freed {
+		o.sides[int(row)-o.Incoming] = int64(match.Freed)
+	}
 }
 
 // Release frees the memory of what Cluster read. Only a later stage may call it.

@@ -2,6 +2,7 @@ package matchlog
 
 import (
 	"github.com/tributary-mdm/tributary/shared/match"
+	"github.com/tributary-mdm/tributary/shared/match/linkage"
 )
 
 // party is a record in a line of the log. It is one word, since a log has two for each of a load's rows.
@@ -13,7 +14,7 @@ func partyOn(side match.Side, id int64) party { return party(id<<sideBits | int6
 
 func (p party) side() match.Side { return match.Side(p & (1<<sideBits - 1)) }
 
-// id returns a stored record's VID, or an incoming one's number.
+// id returns a stored record's VID, an incoming one's number, or the outcome's row of a key that is unmerged.
 func (p party) id() int64 { return int64(p >> sideBits) }
 
 // line is a record and what it matched, if anything.
@@ -31,13 +32,28 @@ const (
 	byKey
 	byAct
 	byAsk
+	byUnmerge
 )
 
 func (a Analysis) partyOf(row int32) party {
-	if origin := a.Outcome.Origin(row); origin.Side != match.Incoming {
-		return partyOn(origin.Side, origin.VID)
+	origin := a.Outcome.Origin(row)
+	if origin.Side == match.Freed {
+		if _, leaves := a.Feed.Unmerged[row]; !leaves {
+			origin.Side = match.Hub
+		}
 	}
-	return partyOn(match.Incoming, int64(row))
+	if origin.Side == match.Incoming || origin.Side == match.Freed {
+		return partyOn(origin.Side, int64(row))
+	}
+	return partyOn(origin.Side, origin.VID)
+}
+
+// originOf returns the VID of a stored party's record and, if the party is a key that leaves it, that key's ID.
+func (a Analysis) originOf(p party) linkage.Origin {
+	if p.side() == match.Freed {
+		return a.Outcome.Origin(int32(p.id()))
+	}
+	return linkage.Origin{Side: p.side(), VID: p.id()}
 }
 
 // lines returns a line for each match of each record, and one for each record with none.
@@ -71,12 +87,20 @@ func (a Analysis) matchedLines() []line {
 	}
 	lines := make([]line, 0, rows+len(o.Asks))
 	ask, first := 0, 0
+	// linked is the last record to get its ACT line, which a stored one has for two of its rows.
+	linked := party(-1)
 	for row := range int32(rows) {
 		source := a.partyOf(row)
 		if row > 0 && source != a.partyOf(row-1) {
 			first = len(lines)
 		}
-		if link, ok := o.Link(row); ok && a.actsOn(source) && (first == len(lines) || lines[first].kind != byAct) {
+		if source.side() == match.Freed {
+			lines = append(lines, line{source: source, matched: partyOn(match.Hub, o.Origin(row).VID), kind: byUnmerge})
+		}
+		if link, ok := o.Link(row); ok && a.actsOn(source) && source != linked {
+			if source.side() != match.Freed {
+				linked = source
+			}
 			l := line{source: source, matched: a.partyOf(link.Other), kind: byAct, row: row}
 			if source.side() == match.Directory {
 				l.source, l.matched = l.matched, l.source
@@ -95,8 +119,11 @@ func (a Analysis) matchedLines() []line {
 
 // actsOn reports whether the job acts on a record's ACT match. A load may leave stored records apart.
 func (a Analysis) actsOn(p party) bool {
-	if a.Feed == nil || p.side() == match.Incoming {
+	if a.Feed == nil || p.side() == match.Freed {
 		return true
+	}
+	if p.side() == match.Incoming {
+		return !a.Feed.Refused[int32(p.id())]
 	}
 	return p.side() == match.Hub && a.Feed.Merges[p.id()] != 0
 }

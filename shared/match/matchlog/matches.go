@@ -121,7 +121,7 @@ func (s *sheet) writeLines(ctx context.Context, w io.Writer, lines []line) error
 	return parallel.InOrder(ctx, len(parts), func(_ context.Context, i int) ([]byte, error) {
 		text := make([]byte, 0, len(parts[i])*usualLineBytes)
 		var cells []string
-		records := recordsOf(parts[i], incoming, stored)
+		records := s.recordsOf(parts[i], incoming, stored)
 		for n, l := range parts[i] {
 			cells = s.appendCells(cells[:0], l, records[2*n], records[2*n+1])
 			text = forPeople.AppendRow(text, cells...)
@@ -141,6 +141,8 @@ func (s *sheet) appendCells(cells []string, l line, source, matched rowValues) [
 		rule, advice = "NA", "Unmatched"
 	case byKey:
 		rule, advice = "Key Match", string(config.Act)
+	case byUnmerge:
+		rule, advice = match.ScorerRule, "Unmerged"
 	}
 	if link.Filtered {
 		filtered = "Yes"
@@ -151,12 +153,16 @@ func (s *sheet) appendCells(cells []string, l line, source, matched rowValues) [
 	if l.source.side() == match.Incoming {
 		system, key = s.Feed.System, s.Feed.Key(int32(l.source.id()))
 	}
-	cells = append(cells, l.source.number(), system, key.Value, key.Item, source.value(s.country))
+	if l.source.side() == match.Freed {
+		key = s.Feed.Unmerged[int32(l.source.id())]
+		system = key.Source
+	}
+	cells = append(cells, s.number(l.source), system, key.Value, key.Item, source.value(s.country))
 	if l.kind == unmatched {
 		cells = append(cells, "", "", "", "")
 	} else {
-		cells = append(cells, l.matched.instance()+":"+l.matched.number(), l.matched.number(), l.matched.instance(),
-			matched.value(s.country))
+		number := s.number(l.matched)
+		cells = append(cells, l.matched.instance()+":"+number, number, l.matched.instance(), matched.value(s.country))
 	}
 	for _, c := range s.values {
 		if c.side == config.SideSource {
@@ -192,13 +198,15 @@ func (s *sheet) appendEvidence(cells []string, l line, link match.Link) []string
 func bits(score match.Score) string { return strconv.FormatFloat(float64(score)/10, 'f', 1, 64) }
 
 // number returns a VID, or an incoming record's temporary ID.
-func (p party) number() string {
+func (a Analysis) number(p party) string {
 	if p.side() == match.Incoming {
 		return strconv.FormatInt(p.id()+1, 10)
 	}
-	return strconv.FormatInt(p.id(), 10)
+	return strconv.FormatInt(a.originOf(p).VID, 10)
 }
 
 func (p party) instance() string {
-	return [...]string{match.Incoming: "feed", match.Hub: "hub", match.Directory: "directory"}[p.side()]
+	return [...]string{
+		match.Incoming: "feed", match.Hub: "hub", match.Directory: "directory", match.Freed: "unmerged",
+	}[p.side()]
 }

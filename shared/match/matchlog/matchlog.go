@@ -55,6 +55,10 @@ type Feed struct {
 	Hit func(row int32) int64
 	// Merges has the stored records that the load merges.
 	Merges record.Merges
+	// Unmerged has, by the outcome's row, the stored keys that the load takes out of their records.
+	Unmerged map[int32]record.Key
+	// Refused has the new rows that a steward's decision keeps from their ACT match.
+	Refused map[int32]bool
 	// Read fetches the fields of some records: about PerPass at a time, to bound memory.
 	Read    func(records []int32, fields []match.Field) (Values, error)
 	PerPass int

@@ -1,6 +1,7 @@
 package matchlog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -37,14 +38,15 @@ func (r rowValues) value(f match.Field) string {
 	return strings.Join(values, "~")
 }
 
-// storedRecords reads the master values of the stored records that the lines name.
+// storedRecords reads the master values of the stored records that the lines name, by VID, and the values
+// of the keys that leave them, by ID.
 func (a Analysis) storedRecords(ctx context.Context, lines []line, fields []match.Field) (map[int64]rowValues, error) {
 	selection := linkage.Selection(fields)
 	selection.VIDs = []int64{}
 	for _, l := range lines {
 		for _, p := range [2]party{l.source, l.matched} {
 			if p.side() != match.Incoming {
-				selection.VIDs = append(selection.VIDs, p.id())
+				selection.VIDs = append(selection.VIDs, a.originOf(p).VID)
 			}
 		}
 	}
@@ -63,6 +65,8 @@ func (a Analysis) storedRecords(ctx context.Context, lines []line, fields []matc
 			for row, vid := range rows.Groups {
 				if rows.Master[row] {
 					records[vid] = rowValues{rows, row}
+				} else if a.Feed != nil && len(a.Feed.Unmerged) > 0 {
+					records[read[i][side].Contributions[row]] = rowValues{rows, row}
 				}
 			}
 		}
@@ -85,7 +89,7 @@ func incomingIn(lines []line) []int32 {
 }
 
 // recordsOf returns the source and the match of each line, in turn.
-func recordsOf(lines []line, incoming Values, stored map[int64]rowValues) []rowValues {
+func (a Analysis) recordsOf(lines []line, incoming Values, stored map[int64]rowValues) []rowValues {
 	var rows match.Rows
 	if named := incomingIn(lines); len(named) > 0 {
 		rows = incoming(named)
@@ -99,7 +103,8 @@ func recordsOf(lines []line, incoming Values, stored map[int64]rowValues) []rowV
 			case p.side() == match.Incoming:
 				records, next = append(records, rowValues{&rows, next}), next+1
 			default:
-				records = append(records, stored[p.id()])
+				origin := a.originOf(p)
+				records = append(records, stored[cmp.Or(origin.Contribution, origin.VID)])
 			}
 		}
 	}

@@ -35,7 +35,8 @@ func (p *Profile) reset() {
 
 func (p *Profile) endField() { p.ends = append(p.ends, int32(len(p.values))) }
 
-func (p *Profile) equal(other *Profile) bool {
+// Equal reports whether two profiles hold the same values.
+func (p *Profile) Equal(other *Profile) bool {
 	return slices.Equal(p.values, other.values) && slices.Equal(p.ends, other.ends) &&
 		slices.Equal(p.addresses, other.addresses) && slices.Equal(p.npis, other.npis)
 }

@@ -58,7 +58,7 @@ func (c *Comparer) score(a, b *Profile) (Verdict, findings) {
 	r, found := c.weigh(&c.comparison, c.ratios), c.findings(&c.comparison)
 	v := Verdict{Score: scoreOf(1 / r.total())}
 	switch {
-	case !found.differs && a.equal(b) && c.Distinctive(a):
+	case !found.differs && a.Equal(b) && c.Distinctive(a):
 		v.Sign = Identical
 	case found.of[NPI] == exact:
 		v.Sign = SameNPI

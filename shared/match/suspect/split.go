@@ -1,6 +1,9 @@
 package suspect
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // SplitRule is the rule of a task that asks whether one record holds two people. Its only match is that record.
 const SplitRule = "two_people"
@@ -33,3 +36,11 @@ func (q *Queue) AnswerSplits(vids ...int64) {
 
 // Pairs returns the open tasks that ask whether records are one, in order of ID.
 func (q *Queue) Pairs() []Task { return slices.DeleteFunc(q.Tasks(), Task.IsSplit) }
+
+// Revive lets new tasks name some merge losers, which the draft is about to make records again.
+func (q *Queue) Revive(vids []int64) {
+	q.merges = maps.Clone(q.merges)
+	for _, vid := range vids {
+		delete(q.merges, vid)
+	}
+}

@@ -8,15 +8,14 @@ import (
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
-// Merge has each winner absorb its losers, in order of VID. No winner is also a loser.
-func (d *Draft) Merge(ctx context.Context, merges record.Merges) error {
+// Merge has each winner absorb its losers, in order of VID. No winner is also a loser. A later load may take back
+// only the merges of the losers that are provisional.
+func (d *Draft) Merge(ctx context.Context, merges record.Merges, provisional map[int64]bool) error {
 	if len(merges) == 0 {
 		return nil
 	}
-	losers := Whole()
-	losers.VIDs = slices.Sorted(maps.Keys(merges))
 	for _, object := range d.Entities() {
-		if err := d.mergeWithin(ctx, object.Name, merges, losers); err != nil {
+		if err := d.mergeWithin(ctx, object.Name, merges, provisional); err != nil {
 			return err
 		}
 	}
@@ -25,7 +24,9 @@ func (d *Draft) Merge(ctx context.Context, merges record.Merges) error {
 
 // mergeWithin holds an object's losers as columns, which take a fraction of an
 // Entity's memory, so that it can rewrite each range once.
-func (d *Draft) mergeWithin(ctx context.Context, object string, merges record.Merges, losers Selection) error {
+func (d *Draft) mergeWithin(ctx context.Context, object string, merges record.Merges, provisional map[int64]bool) error {
+	losers := Whole()
+	losers.VIDs = slices.Sorted(maps.Keys(merges))
 	chunks, err := d.readAll(ctx, d.Ranges[object], losers)
 	if err != nil {
 		return err
@@ -48,6 +49,9 @@ func (d *Draft) mergeWithin(ctx context.Context, object string, merges record.Me
 			var loser record.Entity
 			at, _ := d.RangeOf(object, vid)
 			chunks[at].decode(vid, &loser)
+			if !provisional[vid] {
+				loser.Confirm()
+			}
 			e.Absorb(&loser)
 		}
 		return nil

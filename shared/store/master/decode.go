@@ -75,6 +75,7 @@ func (t *Table) readContribution(row int, c *record.Contribution) {
 	c.Notice = t.Is(row, Notice)
 	c.PersonalKey = t.Is(row, PersonalKey)
 	c.Waiting = t.Is(row, Waiting)
+	c.Provisional = t.Is(row, Provisional)
 	c.ParentObject = t.ParentObject.At(row)
 	c.Parent = t.parent(row)
 	t.readValues(row, c.Values)

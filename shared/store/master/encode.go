@@ -111,6 +111,9 @@ func (b *builder) addRow(role Role, vid int64, r *record.Record, c *record.Contr
 		if c.Waiting {
 			role |= Waiting
 		}
+		if c.Provisional {
+			role |= Provisional
+		}
 	}
 	b.putInt(&t.Owner, b.entity.VID)
 	b.putInt(&t.Commit, b.entity.Commit)

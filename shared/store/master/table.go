@@ -36,6 +36,8 @@ const (
 	PersonalKey
 	// Waiting marks a Directory row that is no directory's, but waits for a steward to accept its match.
 	Waiting
+	// Provisional marks a contribution that a load may still find to belong in another record.
+	Provisional
 
 	// Contributed is any of the roles that hold a contribution.
 	Contributed = Source | Directory | Pending | Notice

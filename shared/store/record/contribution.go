@@ -47,6 +47,9 @@ type Contribution struct {
 	Notice bool
 	// Waiting marks a row that joins the hub only if a steward accepts its match.
 	Waiting bool
+	// Provisional marks a key whose place rests only on the hub's scorer, and on values that are still there. A load
+	// may part a record if all of its keys are.
+	Provisional bool
 	// PersonalKey marks a masked record's key that gives a masked value away.
 	PersonalKey bool
 	// Digest is a hash of the rows that were last loaded under the key, so that

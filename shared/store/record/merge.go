@@ -86,9 +86,8 @@ func (e *Entity) Split(to *Entity, leaves func(*Contribution) bool) {
 	}
 	e.ChildSources = kept
 	to.Children = append(to.Children, e.Children...)
-	to.MergedInto = 0
+	to.Revive()
 	e.forgetMasterValues()
-	to.forgetMasterValues()
 }
 
 // RemoveSource drops one of the entity's own contributions, with the children that came with it.

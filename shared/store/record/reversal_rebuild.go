@@ -81,8 +81,7 @@ func (r *reversal) resetRecords(e *Entity) {
 		// These give restored children their dates.
 		e.Children = append(e.Children, before.Children...)
 	}
-	e.MergedInto = 0
-	e.forgetMasterValues()
+	e.Revive()
 }
 
 // revertWinner points a merge loser that the step pointed elsewhere at its earlier winner.

@@ -90,7 +90,7 @@ func (c *Contribution) same(other *Contribution) bool {
 	return c.Record == other.Record && c.Via == other.Via && c.System == other.System && c.Feed == other.Feed &&
 		c.Key == other.Key && c.KeyStatus == other.KeyStatus && c.Former == other.Former && c.Slot == other.Slot &&
 		c.Separate == other.Separate && c.ParentObject == other.ParentObject && c.Parent == other.Parent &&
-		c.PersonalKey == other.PersonalKey && slices.Equal(c.Values, other.Values)
+		c.PersonalKey == other.PersonalKey && c.Provisional == other.Provisional && slices.Equal(c.Values, other.Values)
 }
 
 // SameValues is slices.Equal, with a shortcut for a record that shares its only source's values.
