@@ -26,6 +26,7 @@ var reportColumns = map[string][]sqlengine.Column{
 		{Name: "ancestor_vid__v", Type: varchar}, {Name: "ancestor_type__v", Type: varchar},
 		{Name: "path_distance", Type: "integer"}, {Name: "path_info", Type: varchar},
 	},
+	taskTable: taskColumns,
 	revisionTable: {
 		{Name: model.EntityVID, Type: varchar}, {Name: model.EntityType, Type: varchar},
 		{Name: "revision_id", Type: "bigint"}, {Name: "job_id", Type: "bigint"},

@@ -13,6 +13,8 @@ type Comparison struct {
 	Suspect
 	// Fields has each field that any of the records has a value for.
 	Fields []ComparedField `json:"fields"`
+	// Pairs has the record beside each match in turn.
+	Pairs []Pair `json:"pairs"`
 }
 
 // ComparedField is one field of a Comparison.

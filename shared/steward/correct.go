@@ -3,7 +3,6 @@ package steward
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/base/problem"
@@ -23,23 +22,31 @@ type Correction struct {
 // Set corrects an entity or a child. The values are checked as in a load, and
 // outrank every source until they are withdrawn.
 func (d Desk) Set(ctx context.Context, ref string, corrections ...Correction) (Outcome, error) {
-	return d.change(ctx, "set", func(draft *master.Draft) ([]int64, error) {
-		e, record, err := resolveLive(ctx, draft.Snapshot, ref)
+	if len(corrections) == 0 {
+		return Outcome{}, problem.Usagef("name at least one field to correct")
+	}
+	return d.change(ctx, actionSet, func(w *work) error {
+		e, rec, err := resolveLive(ctx, w.draft.Snapshot, ref)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		values, err := d.read(e, record, corrections)
+		values, err := d.read(e, rec.Object, e.SourcesOf(rec), corrections)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if err := refuseErased(ctx, draft.Snapshot, values, record); err != nil {
-			return nil, err
+		if err := refuseErased(ctx, w.draft.Snapshot, values, rec); err != nil {
+			return err
 		}
 		if field := clearedOptOut(e, values); field != nil {
-			return nil, problem.Usagef("a blank never ends an opt-out: set %s to N", field.Name)
+			return problem.Usagef("a blank never ends an opt-out: set %s to N", field.Name)
 		}
-		draft.Correct(e, record, values)
-		return []int64{e.VID}, draft.Put(ctx, e)
+		npi, _ := rec.Object.Field(model.NPI)
+		if w.warnings, err = d.npiWarnings(ctx, w.draft.Snapshot, e, values[npi]); err != nil {
+			return err
+		}
+		w.draft.Correct(e, rec, values)
+		w.edits(e)
+		return nil
 	})
 }
 
@@ -64,32 +71,31 @@ func refuseErased(ctx context.Context, s *master.Snapshot, values map[*model.Fie
 		return err
 	}
 	if vid := erased.NPI(r.Object.Name, values[field]); vid != 0 {
-		return fmt.Errorf("that NPI is of record %d, which has been erased: erase this one too, "+
-			"or allow it with `tributary record readmit %[1]d`", vid)
+		return Refusedf("that NPI is of record %d, which has been erased, so this one must be erased too or "+
+			"that one readmitted: try `tributary record readmit %[1]d`", vid)
 	}
 	return nil
 }
 
-// read returns corrections as they are stored.
-func (d Desk) read(e *record.Entity, rec *record.Record, corrections []Correction) (map[*model.Field]string, error) {
-	if len(corrections) == 0 {
-		return nil, problem.Usagef("name at least one field to correct")
-	}
+// read returns, as they are stored, corrections to one of an entity's records, which has some sources.
+func (d Desk) read(
+	e *record.Entity, object *model.Object, sources []record.Contribution, corrections []Correction,
+) (map[*model.Field]string, error) {
 	country := e.Master.Value(model.PrimaryCountry)
 	for _, c := range corrections {
-		if field, ok := rec.Object.Field(c.Field); ok && field.Name == model.PrimaryCountry {
+		if field, ok := object.Field(c.Field); ok && field.Name == model.PrimaryCountry {
 			// A bad country is reported with the other fields.
 			country, _ = mapping.ReadValue(d.Config, field, c.Value, "")
 		}
 	}
 	values := map[*model.Field]string{}
 	for _, c := range corrections {
-		field, err := settable(rec.Object, c.Field)
+		field, err := settable(object, c.Field)
 		if err != nil {
 			return nil, err
 		}
 		value, err := mapping.ReadValue(d.Config, field, c.Value, country)
-		optedOutBy := optOutSource(e.SourcesOf(rec), field)
+		optedOutBy := optOutSource(sources, field)
 		switch {
 		case err != nil:
 			return nil, problem.Usagef("%s: %w", field.Name, err)
@@ -98,7 +104,7 @@ func (d Desk) read(e *record.Entity, rec *record.Record, corrections []Correctio
 		case value == "" && field.Required:
 			return nil, problem.Usagef("%s is required, and cannot be cleared", field.Name)
 		case value != model.Yes && optedOutBy != "":
-			return nil, fmt.Errorf("%s has opted this record out, and only that source can take it back", optedOutBy)
+			return nil, Refusedf("%s has opted this record out, and only that source can take it back", optedOutBy)
 		}
 		values[field] = cmp.Or(value, record.Cleared)
 	}
@@ -124,6 +130,8 @@ func settable(object *model.Object, name string) (*model.Field, error) {
 			names = append(names, f.Name)
 		}
 		return nil, config.Unknown("field of "+object.Name, name, names)
+	case field == object.ParentVID:
+		return nil, problem.Usagef("%s cannot be corrected: move the affiliation instead", field.Name)
 	case field.Managed:
 		return nil, problem.Usagef("%s is set by the hub, and cannot be corrected", field.Name)
 	case field.Inactive:
@@ -135,21 +143,22 @@ func settable(object *model.Object, name string) (*model.Field, error) {
 // Withdraw removes corrections from an entity or a child, so that its sources'
 // values show again.
 func (d Desk) Withdraw(ctx context.Context, ref string, fields ...string) (Outcome, error) {
-	return d.change(ctx, "withdraw", func(draft *master.Draft) ([]int64, error) {
-		e, record, err := resolveLive(ctx, draft.Snapshot, ref)
+	return d.change(ctx, actionWithdraw, func(w *work) error {
+		e, rec, err := resolveLive(ctx, w.draft.Snapshot, ref)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, name := range fields {
-			field, err := settable(record.Object, name)
+			field, err := settable(rec.Object, name)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			if !draft.Withdraw(e, record, field) {
-				return nil, fmt.Errorf("%s of record %d has no correction to withdraw", field.Name, record.VID)
+			if !w.draft.Withdraw(e, rec, field) {
+				return Refusedf("%s of record %d has no correction to withdraw", field.Name, rec.VID)
 			}
 		}
-		return []int64{e.VID}, draft.Put(ctx, e)
+		w.edits(e)
+		return nil
 	})
 }
 
@@ -160,14 +169,14 @@ func (d Desk) SetKeyActive(ctx context.Context, text string, active bool) (Outco
 	if err != nil {
 		return Outcome{}, problem.Mark(problem.Usage, err)
 	}
-	action, status := "deactivate", model.Inactive
+	action, status := actionDeactivate, model.Inactive
 	if active {
-		action, status = "activate", model.Active
+		action, status = actionActivate, model.Active
 	}
-	return d.change(ctx, action, func(draft *master.Draft) ([]int64, error) {
-		e, _, err := Resolve(ctx, draft.Snapshot, key.String())
+	return d.change(ctx, action, func(w *work) error {
+		e, _, err := Resolve(ctx, w.draft.Snapshot, key.String())
 		if err != nil {
-			return nil, err
+			return err
 		}
 		// A row that comes again must be read again, since it may set the status.
 		for i := range e.Sources {
@@ -178,6 +187,7 @@ func (d Desk) SetKeyActive(ctx context.Context, text string, active bool) (Outco
 				c.KeyStatus = status
 			}
 		}
-		return []int64{e.VID}, draft.Put(ctx, e)
+		w.edits(e)
+		return nil
 	})
 }

@@ -3,12 +3,12 @@
 // decide suspect matches. The command and the console both call it.
 //
 // A record is named by a reference: its VID, or a custom key written
-// source:item:value. A mistake in a request is a problem.Usage error.
+// source:item:value. A mistake in a request is a problem.Usage error, or matches
+// ErrNotFound or ErrRefused. Advice about a command comes last, as ": try `tributary ...`".
 package steward
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,21 +21,16 @@ import (
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
-// ErrNotFound matches the error for a record, key or task that does not exist.
-var ErrNotFound = errors.New("not found")
-
-type notFoundError struct{ error }
-
-func (notFoundError) Is(target error) bool { return target == ErrNotFound }
-
-func notFoundf(format string, args ...any) error { return notFoundError{fmt.Errorf(format, args...)} }
-
 // Desk is one person's access to a hub's records.
 type Desk struct {
 	job.Ports
 	Config *config.Config
 	// Actor is recorded as the author of each change.
 	Actor string
+	// Note is the person's reason for a change, which the history of its records keeps.
+	Note string
+	// Cautious refuses a change that may be a mistake, with a WarningsError. Otherwise its Outcome has the warnings.
+	Cautious bool
 	// Privacy is how much the person may see. Unless it is ShowAll, they can only read, and only through Visible.
 	Privacy record.Privacy
 	// Lookups makes Match quick. It is nil in a process that answers only once.
@@ -57,60 +52,6 @@ func pageOf[T any](all []T, page Page) []T {
 	return all
 }
 
-// Edit changes a draft of the hub, and may add to what its commit says of itself.
-type Edit func(*master.Draft, *master.Author) error
-
-// Commit runs edit on a draft of the hub, in turn with other writers, and
-// commits what it did. It returns the revision, or 0 if nothing changed.
-func (d Desk) Commit(ctx context.Context, action string, edit Edit) (revision int64, err error) {
-	if d.conceals() {
-		return 0, ErrReadOnly
-	}
-	err = d.WithHub(ctx, func(ctx context.Context) error {
-		head, err := d.Master(d.Config).Fresh(ctx, 0, d.Now())
-		if err != nil {
-			return err
-		}
-		draft := head.Begin(d.Now())
-		author := master.Author{Actor: d.Actor, Action: action}
-		if err := edit(draft, &author); err != nil || !draft.Changed() {
-			return err
-		}
-		revision = draft.Number()
-		return draft.Commit(ctx, author)
-	})
-	return revision, err
-}
-
-// Outcome is the result of a change.
-type Outcome struct {
-	// Revision is the change's commit, or 0 if everything was already as asked.
-	Revision int64 `json:"revision"`
-	// Records are the entities concerned, as they now are.
-	Records []Summary `json:"records"`
-}
-
-// recordEdit changes some entities, and returns those to report on.
-type recordEdit func(*master.Draft) ([]int64, error)
-
-// change commits an edit, and reports on it.
-func (d Desk) change(ctx context.Context, action string, edit recordEdit) (outcome Outcome, err error) {
-	outcome.Revision, err = d.Commit(ctx, action, func(draft *master.Draft, _ *master.Author) error {
-		vids, err := edit(draft)
-		if err != nil {
-			return err
-		}
-		summaries, err := summarise(ctx, draft.Snapshot, vids)
-		for _, vid := range vids {
-			if summary, ok := summaries[vid]; ok {
-				outcome.Records = append(outcome.Records, summary)
-			}
-		}
-		return err
-	})
-	return outcome, err
-}
-
 // Resolve returns the entity that a reference names or, for a child, its owner.
 // The record is the one named: the entity's master record, or the child.
 func Resolve(ctx context.Context, s *master.Snapshot, ref string) (*record.Entity, *record.Record, error) {
@@ -122,18 +63,18 @@ func Resolve(ctx context.Context, s *master.Snapshot, ref string) (*record.Entit
 	case e == nil:
 		return nil, nil, noSuchRecord(ref)
 	case e.IsNotice():
-		return nil, nil, notFoundf("%.80q has no record: the hub keeps only its opt-out", ref)
+		return nil, nil, NotFoundf("%.80q has no record: the hub keeps only its opt-out", ref)
 	case !e.InHub():
-		return nil, nil, notFoundf("%.80q is a directory's record, and has not joined the hub", ref)
+		return nil, nil, NotFoundf("%.80q is a directory's record, and has not joined the hub", ref)
 	}
 	if rec := e.Record(vid); rec != nil {
 		return e, rec, nil
 	}
-	return nil, nil, notFoundf("%.80q is a relationship of record %d whose parent is not in the hub", ref, e.VID)
+	return nil, nil, NotFoundf("%.80q is a relationship of record %d whose parent is not in the hub", ref, e.VID)
 }
 
 func noSuchRecord(ref string) error {
-	return notFoundf("no record has the VID or key %.80q: try `tributary record search`", ref)
+	return NotFoundf("no record has the VID or key %.80q: try `tributary record search`", ref)
 }
 
 // lookUp returns the entity that a reference leads to, or nil, and the VID that it names.
@@ -165,7 +106,7 @@ func ParseVID(text string) (int64, bool) {
 func resolveLive(ctx context.Context, s *master.Snapshot, ref string) (*record.Entity, *record.Record, error) {
 	e, rec, err := Resolve(ctx, s, ref)
 	if err == nil && e.MergedInto != 0 {
-		err = fmt.Errorf("record %d has been merged into %d: name that one", e.VID, e.MergedInto)
+		err = Refusedf("record %d has been merged into %d: name that one", e.VID, e.MergedInto)
 	}
 	return e, rec, err
 }
@@ -188,7 +129,7 @@ func Survivor(ctx context.Context, s *master.Snapshot, e *record.Entity) (*recor
 		}
 		seen[e.VID] = true
 		if found[e.MergedInto] == nil || seen[e.MergedInto] {
-			return nil, fmt.Errorf("record %d was merged into %d, which is not a live record: run `tributary verify`",
+			return nil, fmt.Errorf("record %d was merged into %d, which is not a live record: try `tributary verify`",
 				e.VID, e.MergedInto)
 		}
 		e = found[e.MergedInto]

@@ -4,18 +4,20 @@ import (
 	"context"
 
 	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/match"
+	"github.com/tributary-mdm/tributary/shared/match/suspect"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
 // Evidence says how a task's record now compares with the match that has the
 // given VID or, if that is 0, with the best. It uses the match settings of the
 // subscription that asked, or the hub's if that has been removed.
-func (d Desk) Evidence(ctx context.Context, id, match int64) (Verdict, error) {
+func (d Desk) Evidence(ctx context.Context, id, vid int64) (Verdict, error) {
 	s, queue, err := d.queue(ctx)
 	if err != nil {
 		return Verdict{}, err
 	}
-	task, err := openTask(queue, id, match)
+	task, err := openTask(queue, id, vid)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -39,5 +41,18 @@ func (d Desk) Evidence(ctx context.Context, id, match int64) (Verdict, error) {
 			refs[i] = SummaryOf(half).Keys[0]
 		}
 	}
-	return d.Explain(ctx, name, refs)
+	verdict, err := d.Explain(ctx, name, refs)
+	verdict.addUpTo(task.Matches[0])
+	return verdict, err
+}
+
+// changedShare is the part of a task's score that its records and the hub's model no longer account for.
+const changedShare = "(changed since it was found)"
+
+// addUpTo makes the shares add up to the score that a match has in every list, so that it has only one.
+func (v *Verdict) addUpTo(m suspect.Match) {
+	if gap := match.Score(m.Score) - v.Score; v.Scored && m.Scored && gap != 0 {
+		v.Shares = append(v.Shares, match.Share{Field: changedShare, Score: gap})
+		v.Score += gap
+	}
 }

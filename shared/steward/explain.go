@@ -2,7 +2,7 @@ package steward
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"maps"
 	"slices"
 
@@ -41,17 +41,20 @@ func (d Desk) Explain(ctx context.Context, subscription string, refs [2]string) 
 		}
 	}
 	if objects[0] != objects[1] {
-		return verdict, fmt.Errorf("records of different objects never match: these are %s and %s", objects[0], objects[1])
+		return verdict, Refusedf("records of different objects never match: these are %s and %s", objects[0], objects[1])
 	}
 	linker, err := d.linker(objects[0], subscription)
 	if err != nil {
 		return verdict, err
 	}
 	if verdict.Explanation, err = linker.Explain(ctx, head, sides[0], sides[1]); err != nil {
+		if errors.Is(err, linkage.ErrUnmatchable) {
+			err = Refusedf("%w", err)
+		}
 		return verdict, err
 	}
-	apart, err := suspect.Apart(ctx, head)
-	if slices.Contains(apart, [2]int64{min(sides[0].VID, sides[1].VID), max(sides[0].VID, sides[1].VID)}) {
+	queue, err := suspect.Shared(ctx, head)
+	if err == nil && queue.AreApart(sides[0].VID, sides[1].VID) {
 		verdict.Advice, verdict.Vetoes = "", append(verdict.Vetoes, "a steward rejected or unmerged the pair")
 	}
 	return verdict, err
@@ -60,7 +63,7 @@ func (d Desk) Explain(ctx context.Context, subscription string, refs [2]string) 
 func (d Desk) linker(name, subscription string) (*linkage.Linker, error) {
 	object, ok := d.Config.Model().Object(name)
 	if !ok {
-		return nil, fmt.Errorf("%s is no longer in the model", name)
+		return nil, Refusedf("%s is no longer in the model", name)
 	}
 	if source, ok := d.Config.Sources[subscription]; ok {
 		return linkage.New(d.Config, object, source.Match, source.Code)

@@ -2,6 +2,7 @@ package steward
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/tributary-mdm/tributary/shared/config"
@@ -33,6 +34,10 @@ type Record struct {
 	VID    int64  `json:"vid,string"`
 	Object string `json:"object"`
 	State  string `json:"state"`
+	// Inactive says that its status is not active, as when all its keys are inactive.
+	Inactive bool `json:"inactive,omitempty"`
+	// Parent is the record that a relationship points at.
+	Parent *Summary `json:"parent,omitempty"`
 	// Revision is the commit that last changed a master value: the delta ID.
 	Revision int64     `json:"revision"`
 	Created  time.Time `json:"created"`
@@ -52,11 +57,15 @@ type Field struct {
 // Source is one source's value for a field.
 type Source struct {
 	// System is master.Steward for a correction, whose blank Value clears the field.
-	System string         `json:"system"`
-	Key    string         `json:"key,omitempty"`
-	Value  string         `json:"value"`
-	Won    bool           `json:"won"`
-	Why    record.Verdict `json:"why"`
+	System string `json:"system"`
+	Key    string `json:"key,omitempty"`
+	// Via is the entity's key that a child came with, if the child has no key of its own.
+	Via string `json:"via,omitempty"`
+	// KeyStatus is that of Key or of Via.
+	KeyStatus string         `json:"key_status,omitempty"`
+	Value     string         `json:"value"`
+	Won       bool           `json:"won"`
+	Why       record.Verdict `json:"why"`
 	// Rank is nil for an unranked system and for a correction.
 	Rank *int `json:"rank"`
 	// Changed is the commit that last changed the source's value.
@@ -93,27 +102,37 @@ type Key struct {
 // Show returns the entity that a reference names, or that owns the child that
 // it names. A merge loser leads to its winner.
 func (d Desk) Show(ctx context.Context, ref string) (*Profile, error) {
-	view, err := d.Visible(ctx)
-	if err != nil {
-		return nil, err
-	}
-	asked, err := view.Resolve(ctx, ref)
-	if err != nil {
-		return nil, err
-	}
-	e, err := view.survivor(ctx, asked, ref)
+	view, e, err := d.visibleRecord(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
 	p := &profiler{snapshot: view.snapshot, entity: e, origins: map[int64]Origin{}}
+	if p.parents, err = view.Summaries(ctx, e.Parents()); err != nil {
+		return nil, err
+	}
 	profile, err := p.profile(ctx)
-	if asked != e {
-		profile.MergedFrom = asked.VID
+	if vid, isVID := ParseVID(strings.TrimSpace(ref)); isVID && e.Record(vid) == nil {
+		profile.MergedFrom = vid
 	}
 	return profile, err
 }
 
+// visibleRecord returns the live entity that a reference leads to, as the desk may see it.
+func (d Desk) visibleRecord(ctx context.Context, ref string) (View, *record.Entity, error) {
+	view, err := d.Visible(ctx)
+	if err != nil {
+		return view, nil, err
+	}
+	asked, err := view.Resolve(ctx, ref)
+	if err != nil {
+		return view, nil, err
+	}
+	e, err := view.survivor(ctx, asked, ref)
+	return view, e, err
+}
+
 type profiler struct {
+	parents  map[int64]Summary
 	snapshot *master.Snapshot
 	entity   *record.Entity
 	origins  map[int64]Origin
@@ -144,6 +163,10 @@ func (p *profiler) record(ctx context.Context, r *record.Record) (Record, error)
 	rec := Record{
 		VID: r.VID, Object: r.Object.Name, State: r.State(), Revision: r.Delta, Fields: []Field{},
 		Created: time.UnixMilli(r.Created).UTC(), Modified: time.UnixMilli(r.Modified).UTC(),
+	}
+	rec.Inactive = isInactive(r.Object, r)
+	if parent, known := p.parents[r.Parent()]; known {
+		rec.Parent = &parent
 	}
 	for i, claims := range p.snapshot.Lineage(p.entity, r) {
 		definition := r.Object.Fields[i]
@@ -181,6 +204,10 @@ func (p *profiler) source(ctx context.Context, claim record.Claim, field *model.
 	}
 	if claim.Key.Value != "" {
 		source.Key = claim.Key.String()
+		source.KeyStatus = claim.KeyStatus
+	} else if via := p.entity.SourceWithID(claim.Via); via != nil && via.System == claim.System && via.Key.Value != "" {
+		source.Via = via.Key.String()
+		source.KeyStatus = via.KeyStatus
 	}
 	if rank := store.Config.Rank(claim.System, claim.Object.Name, field.Name); rank != config.Unranked {
 		source.Rank = &rank

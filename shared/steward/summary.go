@@ -19,8 +19,10 @@ type Summary struct {
 	NPI     string `json:"npi"`
 	Country string `json:"country"`
 	// Place is the town and region of its first address.
-	Place      string   `json:"place"`
-	State      string   `json:"state"`
+	Place string `json:"place"`
+	State string `json:"state"`
+	// Inactive says that its status is not active, as when all its keys are inactive.
+	Inactive   bool     `json:"inactive,omitempty"`
 	MergedInto int64    `json:"merged_into,string,omitempty"`
 	Keys       []string `json:"keys"`
 }
@@ -61,8 +63,8 @@ func (v View) Summaries(ctx context.Context, vids []int64) (map[int64]Summary, e
 		chunks, err := v.snapshot.ReadSelected(ctx, object.Name, master.Selection{
 			VIDs: sorted, Detail: master.Keys,
 			Children: func(o *model.Object) bool { return o.Name == model.Address },
-			Fields: func(_ *model.Object, f *model.Field) bool {
-				return slices.Contains(names, f) || slices.Contains(placeFields, f.Name) ||
+			Fields: func(o *model.Object, f *model.Field) bool {
+				return slices.Contains(names, f) || f == o.Status || slices.Contains(placeFields, f.Name) ||
 					f.Name == model.NPI || f.Name == model.PrimaryCountry || f.Name == model.RecordState
 			},
 		})
@@ -104,6 +106,7 @@ func SummaryOf(e *record.Entity) Summary {
 		Country:    strings.Clone(e.Master.Value(model.PrimaryCountry)),
 		Place:      joinGiven(place, ", "),
 		State:      strings.Clone(e.Master.State()),
+		Inactive:   isInactive(e.Object, &e.Master),
 		MergedInto: e.MergedInto,
 		Keys:       []string{},
 	}
@@ -113,6 +116,10 @@ func SummaryOf(e *record.Entity) Summary {
 		}
 	}
 	return summary
+}
+
+func isInactive(object *model.Object, r *record.Record) bool {
+	return cmp.Or(r.Value(object.Status.Name), model.Active) != model.Active
 }
 
 // joinGiven joins the values that are not blank. The result shares no memory with a chunk.

@@ -2,7 +2,6 @@ package steward
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
@@ -20,6 +19,7 @@ type Suspect struct {
 	Record Summary  `json:"record"`
 	// Matches are best first.
 	Matches []Match `json:"matches"`
+	Holding
 }
 
 // TaskKind says what a task is about.
@@ -31,6 +31,13 @@ const (
 	KindSplit TaskKind = "split"
 )
 
+func kindOf(task suspect.Task) TaskKind {
+	if task.IsSplit() {
+		return KindSplit
+	}
+	return KindMatch
+}
+
 // Match is a record that a suspect may be the same as.
 type Match struct {
 	Summary
@@ -39,17 +46,6 @@ type Match struct {
 	Rule string `json:"rule"`
 	// Score is the scorer's odds in bits, or nil if there was no scorer.
 	Score *float64 `json:"score"`
-}
-
-// Suspects returns a page of the open tasks, oldest first, and how many there are in all.
-func (d Desk) Suspects(ctx context.Context, page Page) (suspects []Suspect, total int, err error) {
-	s, queue, err := d.queue(ctx)
-	if err != nil {
-		return nil, 0, err
-	}
-	tasks := queue.Tasks()
-	suspects, err = describe(ctx, s, pageOf(tasks, page))
-	return suspects, len(tasks), err
 }
 
 // Suspect returns one open task, with the values to decide it by.
@@ -75,15 +71,26 @@ func (d Desk) Suspect(ctx context.Context, id int64) (Comparison, error) {
 	if err != nil {
 		return Comparison{}, err
 	}
-	return Comparison{suspects[0], compare(s.Model, entities)}, nil
+	comparison := Comparison{Suspect: suspects[0], Fields: compare(s.Model, entities)}
+	for _, match := range entities[1:] {
+		pair, err := pairOf(ctx, s, queue, entities[0], match)
+		if err != nil {
+			return Comparison{}, err
+		}
+		comparison.Pairs = append(comparison.Pairs, pair)
+	}
+	claim, err := suspect.ClaimOn(ctx, d.State, id)
+	comparison.Holding = d.holding(claim)
+	return comparison, err
 }
 
+// queue returns the hub's records and tasks, for reading only.
 func (d Desk) queue(ctx context.Context) (*master.Snapshot, *suspect.Queue, error) {
 	s, err := d.Current(ctx, d.Config)
 	if err != nil {
 		return nil, nil, err
 	}
-	queue, err := suspect.Load(ctx, s)
+	queue, err := suspect.Shared(ctx, s)
 	return s, queue, err
 }
 
@@ -98,14 +105,11 @@ func describe(ctx context.Context, s *master.Snapshot, tasks []suspect.Task) ([]
 	}
 	suspects := make([]Suspect, len(tasks))
 	for i, task := range tasks {
-		suspects[i] = Suspect{ID: task.ID, Kind: KindMatch, Object: task.Object, Record: summaries[task.VID]}
-		if task.IsSplit() {
-			suspects[i].Kind = KindSplit
-		}
+		suspects[i] = Suspect{ID: task.ID, Kind: kindOf(task), Object: task.Object, Record: summaries[task.VID]}
 		for _, m := range task.Matches {
 			match := Match{Summary: summaries[m.VID], Job: m.Job, Rule: m.Rule}
 			if m.Scored {
-				match.Score = new(float64(m.Score) / 10)
+				match.Score = new(m.Bits())
 			}
 			suspects[i].Matches = append(suspects[i].Matches, match)
 		}
@@ -116,77 +120,19 @@ func describe(ctx context.Context, s *master.Snapshot, tasks []suspect.Task) ([]
 // openTask returns a task with all its matches or, unless match is 0, with that one alone.
 func openTask(queue *suspect.Queue, id, match int64) (suspect.Task, error) {
 	task, ok := queue.Task(id)
+	if queue.IsClosed(id) {
+		return task, NotFoundf("there is no open suspect task %d, as it has been closed: see `tributary suspect list`", id)
+	}
 	if !ok {
-		return task, notFoundf("there is no open suspect task %d: see `tributary suspect list`", id)
+		return task, NotFoundf("there is no open suspect task %d: see `tributary suspect list`", id)
 	}
 	if match == 0 {
 		return task, nil
 	}
 	at := slices.IndexFunc(task.Matches, func(m suspect.Match) bool { return m.VID == match })
 	if at < 0 {
-		return task, fmt.Errorf("%d is not a match of task %d: see `tributary suspect show %[2]d`", match, id)
+		return task, Refusedf("%d is not a match of task %d: see `tributary suspect show %[2]d`", match, id)
 	}
 	task.Matches = task.Matches[at : at+1]
 	return task, nil
-}
-
-// Accept closes a task by merging its record into the match with the given VID
-// or, if that is 0, into the best. The outcome has the winner, then the loser.
-// For a task to split a record, it says that the record is one person.
-func (d Desk) Accept(ctx context.Context, id, match int64) (Outcome, error) {
-	return d.decide(ctx, "accept", func(draft *master.Draft, queue *suspect.Queue) ([]int64, error) {
-		task, err := openTask(queue, id, match)
-		if err != nil {
-			return nil, err
-		}
-		if task.IsSplit() {
-			return keepWhole(ctx, draft, queue, task.VID)
-		}
-		queue.Answer(func(t suspect.Task, _ suspect.Match) bool { return t.ID == id })
-		return merge(ctx, draft, queue, record.VIDText(task.Matches[0].VID), record.VIDText(task.VID))
-	})
-}
-
-// Reject remembers that a task's record is not the match with the given VID
-// or, if that is 0, any of its matches. The outcome has the record, then those.
-// For a task to split a record, it unmerges the second person.
-func (d Desk) Reject(ctx context.Context, id, match int64) (Outcome, error) {
-	return d.decide(ctx, "reject", func(draft *master.Draft, queue *suspect.Queue) ([]int64, error) {
-		task, err := openTask(queue, id, match)
-		if err != nil {
-			return nil, err
-		}
-		if task.IsSplit() {
-			return d.split(ctx, draft, queue, task.VID)
-		}
-		records, err := draft.Get(ctx, task.VIDs()...)
-		if err != nil {
-			return nil, err
-		}
-		if len(records) < len(task.VIDs()) {
-			return nil, fmt.Errorf("task %d names a record that is not in the hub: run `tributary verify`", id)
-		}
-		for _, m := range task.Matches {
-			queue.Separate(records[task.VID], records[m.VID])
-		}
-		return task.VIDs(), nil
-	})
-}
-
-// decision says which records are one. It returns the entities to report on.
-type decision func(*master.Draft, *suspect.Queue) ([]int64, error)
-
-// decide commits a decision together with the queue that remembers it.
-func (d Desk) decide(ctx context.Context, action string, decide decision) (Outcome, error) {
-	return d.change(ctx, action, func(draft *master.Draft) ([]int64, error) {
-		queue, err := suspect.Load(ctx, draft.Snapshot)
-		if err != nil {
-			return nil, err
-		}
-		vids, err := decide(draft, queue)
-		if err != nil {
-			return nil, err
-		}
-		return vids, queue.Save(ctx, draft)
-	})
 }

@@ -2,7 +2,6 @@ package steward
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,12 +18,16 @@ import (
 // those that had none share a new one. None will be merged back automatically.
 // The outcome has the record, then those that the keys went to.
 func (d Desk) Unmerge(ctx context.Context, ref string, keys ...string) (Outcome, error) {
-	return d.decide(ctx, "unmerge", func(draft *master.Draft, queue *suspect.Queue) ([]int64, error) {
-		e, err := resolveEntity(ctx, draft.Snapshot, ref)
+	return d.decide(ctx, actionUnmerge, func(w *work) error {
+		e, err := resolveEntity(ctx, w.draft.Snapshot, ref)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		return d.unmerge(ctx, draft, queue, e, keys)
+		vids, err := d.unmerge(ctx, w.draft, w.queue, e, keys)
+		if err == nil {
+			w.concerns(0, vids...)
+		}
+		return err
 	})
 }
 
@@ -36,15 +39,18 @@ func (d Desk) unmerge(
 		return nil, err
 	}
 	u := &unmerger{draft: draft, from: e, homes: map[int64]*record.Entity{}}
-	if err := u.run(ctx, leaving); err != nil {
+	changed, err := u.divide(ctx, leaving)
+	if err != nil {
 		return nil, err
 	}
-	parts, vids := []*record.Entity{e}, []int64{e.VID}
-	for _, former := range slices.Sorted(maps.Keys(u.homes)) {
-		parts = append(parts, u.homes[former])
-		vids = append(vids, u.homes[former].VID)
+	if err := draft.Put(ctx, changed...); err != nil {
+		return nil, err
 	}
-	queue.Separate(parts...)
+	var vids []int64
+	for _, part := range u.parts() {
+		vids = append(vids, part.VID)
+	}
+	queue.Separate(u.parts()...)
 	if len(people(draft.Snapshot, e)) < 2 {
 		queue.AnswerSplits(e.VID)
 	}
@@ -64,7 +70,7 @@ func (d Desk) leaving(e *record.Entity, texts []string) (map[record.Key]bool, er
 		}
 		if e.Source(key) == nil {
 			known := strings.Join(SummaryOf(e).Keys, ", ")
-			return nil, notFoundf("record %d has no key %.80q; its keys are %s", e.VID, text, known)
+			return nil, NotFoundf("record %d has no key %.80q; its keys are %s", e.VID, text, known)
 		}
 		keys[key] = true
 	}
@@ -76,7 +82,7 @@ func (d Desk) leaving(e *record.Entity, texts []string) (map[record.Key]bool, er
 	case len(keys) == 0:
 		return nil, problem.Usagef("name at least one key to unmerge")
 	case !slices.ContainsFunc(e.Sources, keepsRecordInHub):
-		return nil, fmt.Errorf("record %d must keep at least one key that is not a directory's: "+
+		return nil, Refusedf("record %d must keep at least one key that is not a directory's: "+
 			"unmerge its other keys instead", e.VID)
 	}
 	return keys, nil
@@ -91,18 +97,19 @@ type unmerger struct {
 	revived []*record.Entity
 }
 
-func (u *unmerger) run(ctx context.Context, leaving map[record.Key]bool) error {
+// divide moves the keys in memory, and returns the entities that this changes.
+func (u *unmerger) divide(ctx context.Context, leaving map[record.Key]bool) ([]*record.Entity, error) {
 	var formers []int64
 	for _, c := range u.from.Sources {
 		formers = append(formers, c.Former)
 	}
 	losers, err := u.draft.Get(ctx, formers...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	merges, err := u.draft.Merges(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// A former VID cannot be had back once it has been merged into another record.
 	maps.DeleteFunc(losers, func(vid int64, e *record.Entity) bool {
@@ -134,7 +141,16 @@ func (u *unmerger) run(ctx context.Context, leaving map[record.Key]bool) error {
 			changed = append(changed, loser)
 		}
 	}
-	return u.draft.Put(ctx, changed...)
+	return changed, nil
+}
+
+// parts returns the record, and then those that its keys went to.
+func (u *unmerger) parts() []*record.Entity {
+	parts := []*record.Entity{u.from}
+	for _, former := range slices.Sorted(maps.Keys(u.homes)) {
+		parts = append(parts, u.homes[former])
+	}
+	return parts
 }
 
 // home returns the former record, or a new one if there is none.

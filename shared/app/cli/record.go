@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -16,7 +17,8 @@ import (
 func (a *app) recordCommand() *cobra.Command {
 	return group("record", "Find, inspect, correct and erase records",
 		a.recordSearchCommand(), a.recordShowCommand(), a.recordHistoryCommand(),
-		a.recordSetCommand(), a.recordWithdrawCommand(),
+		a.recordHierarchyCommand(), a.recordMembersCommand(),
+		a.recordSetCommand(), a.recordWithdrawCommand(), a.recordAddCommand(), a.recordMoveCommand(), a.recordEndCommand(),
 		a.recordKeyCommand("deactivate",
 			"Make a custom key inactive, so that its source's values no longer count", false),
 		a.recordKeyCommand("activate", "Make a custom key active again", true),
@@ -166,16 +168,13 @@ func describeFields(r *report, indent string, fields []steward.Field) {
 		for _, source := range field.Sources {
 			name := indent + field.Name
 			value := source.Value
-			from := source.Key
+			from := cmp.Or(source.Key, source.Via, source.System)
 			why := string(source.Why)
 			if !source.Won {
 				name = ""
 			}
 			if value == "" {
 				value = "(cleared)"
-			}
-			if from == "" {
-				from = source.System
 			}
 			if source.Rank != nil && (source.Why == record.BestRank || source.Why == record.Outvoted) {
 				why += " (rank " + strconv.Itoa(*source.Rank) + ")"
@@ -217,10 +216,11 @@ func describeRevisions(r *report, revisions []steward.Revision) {
 			r.line("")
 		}
 		r.line("Revision %d, %s, %s", revision.Revision, cellText(revision.Time), author(revision.Origin))
+		describeDecision(r, revision)
 		switch {
 		case revision.Expired:
 			r.line("  Its changes, and earlier revisions, are past the hub's retention.")
-		case len(revision.Changes) == 0:
+		case len(revision.Changes) == 0 && len(revision.Others) == 0:
 			r.line("  What a source says changed, and no master value did.")
 		}
 		for _, c := range revision.Changes {
@@ -230,5 +230,20 @@ func describeRevisions(r *report, revisions []steward.Revision) {
 			}
 			r.row("  "+string(c.Change), c.Object+" "+record.VIDText(c.VID), c.Field, change)
 		}
+	}
+}
+
+func describeDecision(r *report, revision steward.Revision) {
+	if revision.Undoes != 0 {
+		r.line("  It undid revision %d.", revision.Undoes)
+	}
+	if revision.UndoneIn != 0 {
+		r.line("  It was undone in revision %d.", revision.UndoneIn)
+	}
+	for _, other := range revision.Others {
+		r.line("  Other record: %d %s", other.VID, other.Name)
+	}
+	if revision.Note != "" {
+		r.line("  Why: %s", revision.Note)
 	}
 }

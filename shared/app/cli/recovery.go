@@ -58,11 +58,13 @@ func describeAudit(r *report, audit master.Audit) {
 func (a *app) undoCommand() *cobra.Command {
 	var revision int64
 	var optOuts bool
+	var why *string
 	cmd := &cobra.Command{
 		Use:   "undo JOB",
 		Short: "Reverse a load or a deduplication with a new commit",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.atDesk(func(ctx context.Context, desk steward.Desk, args []string) error {
+			desk.Note = *why
 			var options []undo.Option
 			if optOuts {
 				options = append(options, undo.ReverseOptOuts)
@@ -90,6 +92,7 @@ func (a *app) undoCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().Int64Var(&revision, "revision", 0, "instead of a job, undo this `revision` from a record's history")
+	why = whyFlag(cmd)
 	cmd.Flags().BoolVar(&optOuts, "opt-outs", false, "also reverse the opt-outs that the load brought")
 	return cmd
 }

@@ -16,26 +16,29 @@ import (
 func (a *app) suspectCommand() *cobra.Command {
 	return group("suspect", "Review the matches that need a steward", a.suspectListCommand(), a.suspectShowCommand(),
 		a.suspectDecision("accept", "Say that a task's two sides are the same: merge them, or keep them together",
-			"merge into the match with this `VID` instead", steward.Desk.Accept),
+			"merge into the match with this `VID` instead", steward.Desk.AcceptAll),
 		a.suspectDecision("reject", "Say that a task's sides are different: keep them apart, or split them",
-			"reject only the match with this `VID`", steward.Desk.Reject))
+			"reject only the match with this `VID`", steward.Desk.RejectAll),
+		a.suspectNextCommand(), a.suspectClaimCommand(), a.suspectAssignCommand(),
+		a.assigning("release", "Free tasks for any steward", &steward.Assignment{}))
 }
 
 func (a *app) suspectListCommand() *cobra.Command {
 	var page steward.Page
-	return paged(&cobra.Command{
+	var filter steward.TaskFilter
+	return paged(filtered(&cobra.Command{
 		Use:   "list",
-		Short: "List the open tasks, oldest first",
+		Short: "List the open tasks",
 		Args:  cobra.NoArgs,
 		RunE: a.atDesk(func(ctx context.Context, desk steward.Desk, _ []string) error {
-			suspects, total, err := desk.Suspects(ctx, page)
+			found, err := desk.FindSuspects(ctx, filter, page)
 			if err != nil {
 				return err
 			}
-			defer a.noteMore(page, len(suspects), total)
-			return a.print(suspects, func(r *report) { describeSuspects(r, suspects) })
+			defer a.noteMore(page, len(found.Suspects), found.Total)
+			return a.print(found.Suspects, func(r *report) { describeSuspects(r, found.Suspects) })
 		}),
-	}, &page, 100)
+	}, &filter), &page, 100)
 }
 
 func describeSuspects(r *report, suspects []steward.Suspect) {
@@ -43,7 +46,7 @@ func describeSuspects(r *report, suspects []steward.Suspect) {
 		r.line("No suspects.")
 		return
 	}
-	r.row("ID", "OBJECT", "RECORD", "NAME", "MATCH", "NAME", "RULE", "SCORE", "JOB")
+	r.row("ID", "OBJECT", "RECORD", "NAME", "MATCH", "NAME", "RULE", "SCORE", "JOB", "STEWARD")
 	for _, s := range suspects {
 		rec := []any{strconv.FormatInt(s.ID, 10), s.Object, record.VIDText(s.Record.VID), s.Record.Name}
 		for _, m := range s.Matches {
@@ -51,7 +54,8 @@ func describeSuspects(r *report, suspects []steward.Suspect) {
 			if m.Score != nil {
 				score = fmt.Sprintf("%.1f", *m.Score)
 			}
-			r.row(append(rec, record.VIDText(m.VID), m.Name, m.Rule, score, jobID(m.Job))...)
+			r.row(append(rec, record.VIDText(m.VID), m.Name, m.Rule, score, jobID(m.Job), s.Steward)...)
+			s.Steward = ""
 			rec = []any{"", "", "", ""}
 		}
 	}
@@ -67,13 +71,17 @@ func (a *app) suspectShowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			comparison, err := desk.Suspect(ctx, id)
-			if err != nil {
-				return err
-			}
-			return a.print(comparison, func(r *report) { describeComparison(r, comparison) })
+			return a.showSuspect(ctx, desk, id)
 		}),
 	}
+}
+
+func (a *app) showSuspect(ctx context.Context, desk steward.Desk, id int64) error {
+	comparison, err := desk.Suspect(ctx, id)
+	if err != nil {
+		return err
+	}
+	return a.print(comparison, func(r *report) { describeComparison(r, comparison) })
 }
 
 func describeComparison(r *report, c steward.Comparison) {
@@ -90,6 +98,11 @@ func describeComparison(r *report, c steward.Comparison) {
 		}
 		r.row(cells...)
 	}
+	for _, pair := range c.Pairs {
+		for _, warning := range pair.Warnings {
+			r.line("\n%s", warning)
+		}
+	}
 	if c.Kind == steward.KindSplit {
 		r.line("\nThis one record may hold two people: %s, and %s.",
 			strings.Join(c.Record.Keys, " "), strings.Join(c.Matches[0].Keys, " "))
@@ -105,23 +118,36 @@ func taskID(arg string) (int64, error) {
 	return id, nil
 }
 
+func taskIDs(args []string) (ids []int64, err error) {
+	ids = make([]int64, len(args))
+	for i, arg := range args {
+		if ids[i], err = taskID(arg); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
 func (a *app) suspectDecision(
 	name, short, matchUsage string,
-	decide func(steward.Desk, context.Context, int64, int64) (steward.Outcome, error),
+	decide func(steward.Desk, context.Context, ...steward.Choice) (steward.Outcome, error),
 ) *cobra.Command {
 	var match int64
-	cmd := &cobra.Command{
-		Use:   name + " ID",
+	cmd := a.changing(&cobra.Command{
+		Use:   name + " ID...",
 		Short: short,
-		Args:  cobra.ExactArgs(1),
-		RunE: a.changing(func(ctx context.Context, desk steward.Desk, args []string) (steward.Outcome, error) {
-			id, err := taskID(args[0])
-			if err != nil {
-				return steward.Outcome{}, err
-			}
-			return decide(desk, ctx, id, match)
-		}),
-	}
+		Args:  cobra.MinimumNArgs(1),
+	}, func(ctx context.Context, desk steward.Desk, args []string) (steward.Outcome, error) {
+		ids, err := taskIDs(args)
+		if err != nil {
+			return steward.Outcome{}, err
+		}
+		choices := make([]steward.Choice, len(ids))
+		for i, id := range ids {
+			choices[i] = steward.Choice{Task: id, Match: match}
+		}
+		return decide(desk, ctx, choices...)
+	})
 	cmd.Flags().Int64Var(&match, "match", 0, matchUsage)
 	return cmd
 }

@@ -26,11 +26,21 @@ func withStatus(err error) error {
 		return err
 	}
 	status := statusOf(err)
-	refusal := huma.NewError(status, reasonOf(err))
+	refusal := huma.NewError(status, reasonOf(err), warningsIn(err)...)
 	if status == http.StatusServiceUnavailable {
 		return huma.ErrorWithHeaders(refusal, http.Header{"Retry-After": {retryAfter}})
 	}
 	return refusal
+}
+
+// warningsIn returns the details of a change that was refused because it may be a mistake.
+func warningsIn(err error) []error {
+	var details []error
+	doubtful, _ := errors.AsType[steward.WarningsError](err)
+	for _, warning := range doubtful.Warnings {
+		details = append(details, &huma.ErrorDetail{Location: "warning", Message: warning})
+	}
+	return details
 }
 
 // retryAfter is in seconds.
@@ -58,7 +68,7 @@ func statusOf(err error) int {
 		return http.StatusForbidden
 	case isAny(err, state.ErrNotFound, files.ErrNotFound, steward.ErrNotFound, query.ErrGone):
 		return http.StatusNotFound
-	case busy, isAny(err, job.ErrTokenReused, job.ErrEnded, job.ErrSealed, state.ErrConflict):
+	case busy, isAny(err, job.ErrTokenReused, job.ErrEnded, job.ErrSealed, state.ErrConflict, steward.ErrRefused):
 		return http.StatusConflict
 	case problem.ClassOf(err) == problem.Usage, isAny(err, files.ErrBadKey, sqlengine.ErrMistake):
 		return http.StatusBadRequest

@@ -18,10 +18,11 @@ func (s *Server) addRecords(api huma.API) {
 		"Get a record, with the source of each value"), atDesk(s, getRecord))
 	handle(api, operation(access.Reader, "getHistory", "GET /records/{ref}/history",
 		"List a record's revisions, newest first"), atDesk(s, getHistory))
-	handle(api, operation(access.Steward, "correctRecord", "POST /records/{ref}/corrections",
-		"Set values that outrank every source"), atDesk(s, correctRecord))
-	handle(api, operation(access.Steward, "unmerge", "POST /records/{ref}/unmerge",
-		"Take keys out of a record for good"), atDesk(s, unmerge))
+	handle(api, operation(access.Reader, "getHierarchy", "GET /records/{ref}/hierarchy",
+		"Get the organisations above a record, and the first of those directly below it"), atDesk(s, getHierarchy))
+	handle(api, operation(access.Reader, "listMembers", "GET /records/{ref}/members",
+		"List an organisation's doctors, or the other records directly below it"), atDesk(s, listMembers))
+	s.addChanges(api)
 }
 
 // Paging selects part of a list. It is exported so that the inputs that embed it can be filled.
@@ -70,24 +71,22 @@ func getHistory(ctx context.Context, desk steward.Desk, in *historyInput) ([]ste
 	return desk.History(ctx, in.Ref, steward.Page(in.Paging))
 }
 
-type correctionInput struct {
+func getHierarchy(ctx context.Context, desk steward.Desk, in *Reference) (steward.Hierarchy, error) {
+	return desk.Hierarchy(ctx, in.Ref)
+}
+
+type membersInput struct {
 	Reference
-	Body struct {
-		Corrections []steward.Correction `json:"corrections" minItems:"1"`
-	}
+	Object string `query:"object" default:"hcp"`
+	Paging
 }
 
-func correctRecord(ctx context.Context, desk steward.Desk, in *correctionInput) (steward.Outcome, error) {
-	return desk.Set(ctx, in.Ref, in.Body.Corrections...)
+type memberPage struct {
+	Members []steward.Member `json:"members"`
+	Total   int              `json:"total"`
 }
 
-type unmergeInput struct {
-	Reference
-	Body struct {
-		Keys []string `json:"keys" minItems:"1"`
-	}
-}
-
-func unmerge(ctx context.Context, desk steward.Desk, in *unmergeInput) (steward.Outcome, error) {
-	return desk.Unmerge(ctx, in.Ref, in.Body.Keys...)
+func listMembers(ctx context.Context, desk steward.Desk, in *membersInput) (page memberPage, err error) {
+	page.Members, page.Total, err = desk.Members(ctx, in.Ref, in.Object, steward.Page(in.Paging))
+	return page, err
 }

@@ -43,6 +43,25 @@ var walks = map[string]walk{
 	"POST /api/suspects/{id}/accept":      {access.Steward, "/api/suspects/1/accept", ""},
 	"POST /api/suspects/{id}/reject":      {access.Steward, "/api/suspects/1/reject", ""},
 
+	"GET /api/records/{ref}/hierarchy": {access.Reader, "/api/records/crm:HCP:2/hierarchy", ""},
+	"GET /api/records/{ref}/members":   {access.Reader, "/api/records/{clinic}/members", ""},
+
+	"GET /api/forms":                          {access.Steward, "", ""},
+	"GET /api/records/{ref}/compare":          {access.Steward, "/api/records/crm:HCP:1/compare?with=crm:HCP:2", ""},
+	"POST /api/records/{ref}/withdraw":        {access.Steward, "/api/records/{corrected}/withdraw", withdrawal},
+	"POST /api/records/{ref}/children":        {access.Steward, "/api/records/crm:HCP:1/children", address},
+	"POST /api/records/{ref}/merge":           {access.Steward, "/api/records/crm:HCP:1/merge", `{"loser": "crm:HCP:2"}`},
+	"POST /api/records/{ref}/unmerge/preview": {access.Steward, "/api/records/crm:HCP:2/unmerge/preview", unmerging},
+	"POST /api/affiliations/{vid}/move":       {access.Steward, "/api/affiliations/{affiliation}/move", moving},
+	"POST /api/affiliations/{vid}/end":        {access.Steward, "/api/affiliations/{affiliation}/end", ""},
+	"POST /api/keys/{key}/status":             {access.Steward, "/api/keys/crm:HCP:1/status", `{"active": false}`},
+	"POST /api/revisions/{revision}/undo":     {access.Steward, "/api/revisions/{revision}/undo", ""},
+	"POST /api/suspects/accept":               {access.Steward, "", `{"tasks": [{"task": 1}]}`},
+	"POST /api/suspects/reject":               {access.Steward, "", `{"tasks": [{"task": 1}], "note": "Sisters"}`},
+	"POST /api/suspects/next":                 {access.Steward, "", ""},
+	"POST /api/suspects/claim":                {access.Steward, "", `{"tasks": [1]}`},
+	"POST /api/suspects/assign":               {access.Steward, "", `{"tasks": [1], "steward": "me"}`},
+
 	"GET /api/subscriptions":              {access.Admin, "", ""},
 	"GET /api/subscriptions/{name}/flow":  {access.Admin, "/api/subscriptions/load/flow", ""},
 	"POST /api/subscriptions/{name}/jobs": {access.Admin, "/api/subscriptions/send/jobs", ""},
@@ -61,6 +80,9 @@ const (
 	everyone   = `{"sql": "SELECT * FROM hcp JOIN customkey k ON k.entity_vid__v = hcp.vid__v"}`
 	correction = `{"corrections": [{"field": "middle_name__v", "value": "Q"}]}`
 	lookup     = `{"fields": {"npi_num__v": "` + maskedNPI + `", "primary_country__v": "US"}}`
+	withdrawal = `{"fields": ["middle_name__v"]}`
+	address    = `{"object": "address", "values": [{"field": "locality__v", "value": "Boston"}]}`
+	moving     = `{"parent": "crm:HCO:2"}`
 	unmerging  = `{"keys": ["claims:HCP:zquixotte"]}`
 )
 
@@ -134,8 +156,36 @@ func (s *site) fillIn(path string, caller func(*http.Request)) string {
 		s.t.Cleanup(func() { s.Must(s.Leases.Release(context.Background(), "hub", "another job")) })
 		return strings.ReplaceAll(path, "{waiting}", fmt.Sprint(started.ID))
 	}
+	return s.fillInChanges(path)
+}
+
+// fillInChanges is fillIn for a path that needs a steward's earlier work.
+func (s *site) fillInChanges(path string) string {
+	if strings.Contains(path, "{corrected}") || strings.Contains(path, "{revision}") {
+		var outcome struct{ Revision int64 }
+		s.decode(s.call("POST /api/records/crm:HCP:1/corrections", correction, http.StatusOK), &outcome)
+		return strings.NewReplacer("{corrected}", "crm:HCP:1", "{revision}", fmt.Sprint(outcome.Revision)).Replace(path)
+	}
+	if strings.Contains(path, "{clinic}") || strings.Contains(path, "{affiliation}") {
+		s.Configure(strings.Replace(teamYAML, "sources:\n", "sources:\n"+clinicsYAML, 1))
+		s.Put("inbound/crm/clinics.csv", "id,corporate_name__v\n1,Lakeside Hospital\n2,Meridian Group\n")
+		s.Run("clinics")
+		for _, doctor := range []string{"crm:HCP:2", "crm:HCP:3"} {
+			s.call("POST /api/records/"+doctor+"/children", `{"object": "parenthco", "parent": "crm:HCO:1"}`, http.StatusOK)
+		}
+		var doctor struct{ Children []struct{ VID string } }
+		s.decode(s.call("GET /api/records/crm:HCP:2", "", http.StatusOK), &doctor)
+		return strings.NewReplacer("{clinic}", "crm:HCO:1", "{affiliation}", doctor.Children[0].VID).Replace(path)
+	}
 	return path
 }
+
+const clinicsYAML = `  clinics:
+    system: crm
+    mode: save
+    files: {CLINICS: {}}
+    map: [{object: hco, from: CLINICS, key: id, defaults: {primary_country__v: US}}]
+`
 
 func TestJobsAndDecisionsBearTheCallersName(t *testing.T) {
 	s := newTeamSite(t)

@@ -47,6 +47,9 @@ type Match struct {
 	Review bool
 }
 
+// Bits returns the score in bits.
+func (m Match) Bits() float64 { return float64(m.Score) / 10 }
+
 // Queue is a snapshot's tasks and decisions. A record has at most one task of each kind, and
 // a pair of records is in at most one. Only its reading is safe for concurrent use.
 type Queue struct {
@@ -194,6 +197,19 @@ func (q *Queue) putNew(task Task) {
 		q.nextID++
 	}
 	q.put(task)
+}
+
+// OpenOrAnswered returns a task that is open or, with only its best match, one that a decision closed.
+func (q *Queue) OpenOrAnswered(id int64) (Task, bool) {
+	if !q.IsClosed(id) {
+		return q.Task(id)
+	}
+	for _, batch := range slices.Backward(q.answered.stored) {
+		if row := slices.Index(batch.Ints("task"), id); row >= 0 {
+			return decodeRows(batch.Take([]int32{int32(row)}))[0], true
+		}
+	}
+	return Task{}, false
 }
 
 // IsClosed reports whether a task was opened, and is no longer open.

@@ -123,6 +123,7 @@ func (e *eraser) remove(ctx context.Context, draft *master.Draft, ref string) er
 	return errors.Join(
 		queue.Save(ctx, draft),
 		dcr.Forget(ctx, draft, found.vids(), traces.in),
+		steward.ForgetInJournal(ctx, draft, found.vids(), traces.in),
 		draft.SetErased(ctx, erased),
 		draft.Erase(ctx, object, found.vids()))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tributary-mdm/tributary/shared/steward"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
@@ -64,5 +65,5 @@ func (k Kept) refusal() error {
 	if k.Job != 0 {
 		command = fmt.Sprintf("tributary undo %d", k.Job)
 	}
-	return fmt.Errorf("record %d has since been %s; undo that first, with `%s`", k.VID, k.Why, command)
+	return steward.Refusedf("record %d has since been %s; undo that first: try `%s`", k.VID, k.Why, command)
 }

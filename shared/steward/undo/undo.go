@@ -87,6 +87,9 @@ func reverse(
 
 func (r *Result) reverseCommit(ctx context.Context, draft *master.Draft, c master.Commit, optOutsToo bool) error {
 	undone, err := draft.Undo(ctx, c)
+	if errors.Is(err, master.ErrExpired) {
+		return steward.Refusedf("%w", err)
+	}
 	if err != nil {
 		return err
 	}
@@ -157,7 +160,7 @@ func (r *Result) reverseSuspects(
 	return queue.Save(ctx, draft)
 }
 
-var errNothing = errors.New("the hub's records hold no change of its making")
+var errNothing = steward.Refusedf("the hub's records hold no change of its making")
 
 // undoneError reports that a commit has been undone by another.
 type undoneError struct{ by master.Commit }
@@ -177,9 +180,9 @@ func undoable(ctx context.Context, s *master.Snapshot, wanted func(master.Commit
 		case !wanted(c):
 			undoneBy[c.Undoes] = c
 		case undone:
-			return c, undoneError{by}
+			return c, steward.Refusedf("%w", undoneError{by})
 		case c.Action == master.ActionUndo || c.Action == master.ActionErase || c.Action == master.ActionSurvivorship:
-			return c, fmt.Errorf("its action is %s, which cannot be undone", c.Action)
+			return c, steward.Refusedf("its action is %s, which cannot be undone", c.Action)
 		default:
 			return c, nil
 		}

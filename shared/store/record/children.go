@@ -13,7 +13,7 @@ import (
 // deriveChildren groups duplicate child contributions into records, and leaves
 // both in order of object and VID.
 func (d *Deriver) deriveChildren(e *Entity) {
-	if slices.ContainsFunc(e.ChildSources, isCorrection) {
+	if slices.ContainsFunc(e.ChildSources, followsSource) {
 		d.assignWithCorrections(e)
 	} else {
 		d.grouper.assign(e.ChildSources, e.Country())

@@ -33,7 +33,7 @@ func (e *Entity) correctionOf(r *Record, commit Commit) *Contribution {
 	sources := e.SourcesOf(r)
 	// A correction that came with a merge loser is kept for its unmerge.
 	at := slices.IndexFunc(sources, func(c Contribution) bool {
-		return isCorrection(c) && c.Former == 0 && (r.VID == e.VID || c.Slot == sources[0].ID)
+		return isCorrection(c) && c.Former == 0 && (r.VID == e.VID || c.Slot == sources[0].ID || !followsSource(c))
 	})
 	if at >= 0 {
 		return &sources[at]
@@ -44,6 +44,21 @@ func (e *Entity) correctionOf(r *Record, commit Commit) *Contribution {
 	}
 	return c
 }
+
+// AddByHand adds a child that no source has sent. It stays with the entity's first key through an unmerge.
+// The pointer is good until the entity's next contribution is added.
+func (e *Entity) AddByHand(object *model.Object, values map[*model.Field]string, commit Commit) *Contribution {
+	via := e.FirstSource().ID
+	c := e.Add(object, commit.Reserve(IDsPerContribution), Steward, commit.Number())
+	c.Via = via
+	for field, value := range values {
+		c.Set(field.Index, value, commit.Number())
+	}
+	return c
+}
+
+// followsSource tells a steward's correction of a child from a child that a steward added.
+func followsSource(c Contribution) bool { return isCorrection(c) && c.Slot != 0 }
 
 // endStewardsOptOuts reaches the corrections that came with merge losers too, since any Y would win.
 func (e *Entity) endStewardsOptOuts(ended Protection, commit int64) {
@@ -86,7 +101,11 @@ func (e *Entity) Withdraw(r *Record, field *model.Field, commit int64) bool {
 	return found
 }
 
-func isEmptyCorrection(c Contribution) bool { return isCorrection(c) && slices.Max(c.Values) == "" }
+// isEmptyCorrection overlooks a relationship's parent, so that one which a steward added goes with its last value.
+func isEmptyCorrection(c Contribution) bool {
+	isGiven := func(field *model.Field) bool { return !field.Managed && c.Values[field.Index] != "" }
+	return isCorrection(c) && !slices.ContainsFunc(c.Object.Fields, isGiven)
+}
 
 // assignWithCorrections groups the sources' contributions as usual. Each
 // correction then joins the record of the contribution that it follows or, if
@@ -94,10 +113,10 @@ func isEmptyCorrection(c Contribution) bool { return isCorrection(c) && slices.M
 func (d *Deriver) assignWithCorrections(e *Entity) {
 	var corrections []Contribution
 	sources := slices.DeleteFunc(e.ChildSources, func(c Contribution) bool {
-		if isCorrection(c) {
+		if followsSource(c) {
 			corrections = append(corrections, c)
 		}
-		return isCorrection(c)
+		return followsSource(c)
 	})
 	find := func(id int64) int { return slices.IndexFunc(sources, func(s Contribution) bool { return s.ID == id }) }
 	for i, c := range corrections {

@@ -7,6 +7,7 @@ package record
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/tributary-mdm/tributary/shared/model"
 )
@@ -36,6 +37,15 @@ func (r *Record) Value(name string) string {
 		return r.Values[field.Index]
 	}
 	return ""
+}
+
+// Parent returns the VID that a relationship points at, and 0 for any other record.
+func (r *Record) Parent() int64 {
+	if r.Object.ParentVID == nil {
+		return 0
+	}
+	vid, _ := strconv.ParseInt(r.Values[r.Object.ParentVID.Index], 10, 64)
+	return vid
 }
 
 // State returns the record's state.

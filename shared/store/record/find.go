@@ -28,6 +28,19 @@ func (e *Entity) Source(key Key) *Contribution {
 	return nil
 }
 
+// FirstSource returns the contribution that a live entity was made for or, if that has gone, its oldest with a key.
+func (e *Entity) FirstSource() *Contribution {
+	var first *Contribution
+	for i := range e.Sources {
+		c := &e.Sources[i]
+		isEarlier := first == nil || cmp.Or(cmp.Compare(c.Former, first.Former), cmp.Compare(c.ID, first.ID)) < 0
+		if c.System != Steward && isEarlier {
+			first = c
+		}
+	}
+	return first
+}
+
 // SourceWithID returns the entity's own contribution with an ID, or nil.
 func (e *Entity) SourceWithID(id int64) *Contribution {
 	for i := range e.Sources {

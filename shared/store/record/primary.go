@@ -48,8 +48,8 @@ func (d *Deriver) findVoter(e *Entity, claim *primaryClaim) {
 // beats prefers an affiliation that is in use, and then compares the two as it would one record's values.
 func (c *primaryClaim) beats(other *primaryClaim) bool {
 	switch {
-	case c.record.inUse() != other.record.inUse():
-		return c.record.inUse()
+	case c.record.InUse() != other.record.InUse():
+		return c.record.InUse()
 	case c.voter.Contribution == nil || other.voter.Contribution == nil:
 		return c.voter.Contribution != nil
 	}

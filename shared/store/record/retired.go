@@ -62,7 +62,7 @@ func (d *Deriver) KeepChildrenInUse(e *Entity) {
 	wasInUse := map[int64]bool{}
 	for i := range e.Children {
 		for _, c := range e.SourcesOf(&e.Children[i]) {
-			wasInUse[c.ID] = e.Children[i].inUse()
+			wasInUse[c.ID] = e.Children[i].InUse()
 		}
 	}
 	d.Derive(e)
@@ -87,8 +87,8 @@ func withdrawRetirement(sources []Contribution, field *model.Field) {
 	}
 }
 
-// inUse reports whether neither the record's state nor its status retires it.
-func (r *Record) inUse() bool {
+// InUse reports whether neither the record's state nor its status retires it.
+func (r *Record) InUse() bool {
 	for _, field := range retiringFields(r.Object) {
 		if retires(field, r.Values[field.Index]) {
 			return false
