@@ -14,7 +14,7 @@ import (
 // Master returns the hub's master store under a configuration.
 func (p Ports) Master(cfg *config.Config) master.Store {
 	return master.Store{
-		Data: p.Data, State: p.State, Config: cfg, Protector: p.Protector, Cache: p.Cache, DryRuns: p.DryRuns,
+		Data: p.Data, State: p.State, Config: cfg, Protector: p.Protector, Cache: p.Cache, JobCache: p.JobCache,
 	}
 }
 

@@ -32,8 +32,8 @@ type Ports struct {
 	Protector master.Protector
 	// Cache is nil, except in a long-lived process that looks records up.
 	Cache *master.Cache
-	// DryRuns is nil unless a job's stages run in one process.
-	DryRuns *master.Cache
+	// JobCache is nil unless a job's stages run in one process.
+	JobCache *master.Cache
 }
 
 const (

@@ -3,18 +3,21 @@ package match
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/match/block"
+	"github.com/tributary-mdm/tributary/shared/match/score"
 	"github.com/tributary-mdm/tributary/shared/match/table"
 	"github.com/tributary-mdm/tributary/shared/match/wire"
 )
 
 // format starts all encoded data. It must rise whenever an encoded type changes its meaning.
-const format = 3
+const format = 4
 
 // ErrOutdated reports data in the format of an earlier version. A model in one is simply trained again.
 var ErrOutdated = errors.New("it was written by an earlier version of Tributary")
@@ -50,21 +53,70 @@ func decode[T any](what string, r io.Reader, into *T) error {
 	return nil
 }
 
-// MarshalBinary encodes the model.
-func (m *Model) MarshalBinary() ([]byte, error) { return encode(&m.stored) }
+// MarshalBinary encodes the model. Its tables of frequencies come last, each after its length.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	bare := storedModel{Fingerprint: m.stored.Fingerprint}
+	for _, country := range m.stored.Countries {
+		copied := *country
+		if country.Scorer != nil {
+			copied.Scorer = country.Scorer.Clone()
+		}
+		bare.Countries = append(bare.Countries, &copied)
+	}
+	var tables [][]byte
+	for _, table := range bare.tables() {
+		tables = append(tables, binary.AppendUvarint(nil, uint64(len(table.Slots))), table.Slots)
+		table.Slots = nil
+	}
+	data, err := encode(&bare)
+	return bytes.Join(append([][]byte{data}, tables...), nil), err
+}
+
+func (m *storedModel) tables() []*score.Frequencies {
+	var tables []*score.Frequencies
+	for _, country := range m.Countries {
+		if country.Scorer != nil {
+			tables = append(tables, country.Scorer.Tables()...)
+		}
+	}
+	return tables
+}
 
 // UnmarshalBinary reads an encoded model.
 func (m *Model) UnmarshalBinary(data []byte) error {
-	return decode("match model", bytes.NewReader(data), &m.stored)
+	decoded, err := DecodeModel(bytes.Clone(data))
+	if err == nil {
+		*m = *decoded
+	}
+	return err
 }
 
-// DecodeModel reads an encoded model.
+// DecodeModel reads an encoded model, which goes on using the bytes.
 func DecodeModel(data []byte) (*Model, error) {
 	m := &Model{}
-	if err := m.UnmarshalBinary(data); err != nil {
+	rest := bytes.NewBuffer(data)
+	if err := decode("match model", rest, &m.stored); err != nil {
 		return nil, err
 	}
+	for _, table := range m.stored.tables() {
+		length, err := binary.ReadUvarint(rest)
+		if err != nil || length > uint64(rest.Len()) {
+			return nil, fmt.Errorf("reading the match model: %w", io.ErrUnexpectedEOF)
+		}
+		if length > 0 {
+			table.Slots = slices.Clip(rest.Next(int(length)))
+		}
+	}
 	return m, nil
+}
+
+// Memory returns about how many bytes the model occupies.
+func (m *Model) Memory() int64 {
+	var size int64
+	for _, table := range m.stored.tables() {
+		size += int64(len(table.Slots))
+	}
+	return size
 }
 
 // pass writes or reads the rows, and the fingerprint of the settings that they were prepared under.

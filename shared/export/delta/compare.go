@@ -90,7 +90,7 @@ func (c Comparer) CompareScope(ctx context.Context, r master.Range, scope render
 		return nil, err
 	}
 	vids := scope.VIDs
-	if vids == nil && scope.ChangedAfter > 0 {
+	if byCommit(scope) {
 		vids = append([]int64{}, records.VIDs()...)
 	}
 	sent, err := c.Ledger(ctx, c.Data, r, vids)
@@ -98,6 +98,22 @@ func (c Comparer) CompareScope(ctx context.Context, r master.Range, scope render
 		return nil, err
 	}
 	return &Comparison{Ledger: sent, Records: records, Scope: scope, sent: sent.All(), trust: c.Trust}, nil
+}
+
+func byCommit(scope render.Scope) bool { return scope.VIDs == nil && scope.ChangedAfter > 0 }
+
+// IsOfChanges reports whether the comparison is of the entities that changed after some commit, and knows no others.
+func (c *Comparison) IsOfChanges() bool { return byCommit(c.Scope) }
+
+// Size returns roughly how many bytes the comparison keeps in memory.
+func (c *Comparison) Size() int {
+	// The stored rows stay too, and are about as large as the pages.
+	const copies = 2
+	size := 0
+	for _, page := range c.Records.Pages {
+		size += copies * page.Batch.Size()
+	}
+	return size
 }
 
 // scopeOf names the candidates by commit where it can, since the range's older files then stay closed.

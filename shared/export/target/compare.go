@@ -2,6 +2,7 @@ package target
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/export/delta"
 	"github.com/tributary-mdm/tributary/shared/export/delta/ledger"
@@ -81,6 +82,10 @@ func (d *dataJob) compareRange(ctx context.Context, comparer delta.Comparer, c d
 	}
 	if result.Due == 0 {
 		return result, nil
+	}
+	// Usually all that has changed is due, and then extract would read and render just the same.
+	if comparison.IsOfChanges() && slices.Equal(due.VIDs, comparison.Records.VIDs()) {
+		d.Staging.Offer(stagedName("comparison", result.From), comparison, comparison.Size())
 	}
 	return result, put(ctx, d, stagedName("due", result.From), due)
 }

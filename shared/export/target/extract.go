@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/export/delta"
 	"github.com/tributary-mdm/tributary/shared/export/render"
@@ -11,6 +12,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/query"
+	"github.com/tributary-mdm/tributary/shared/store/master"
 )
 
 // extracted is what one range adds to the package.
@@ -82,7 +84,7 @@ func (x *extractor) renderRange(ctx context.Context, t task) (extracted, []*rend
 	if err != nil {
 		return extracted{}, nil, err
 	}
-	comparison, err := x.comparer.CompareScope(ctx, r, scope)
+	comparison, err := x.comparisonOf(ctx, r, scope)
 	if err != nil {
 		return extracted{}, nil, err
 	}
@@ -96,6 +98,15 @@ func (x *extractor) renderRange(ctx context.Context, t task) (extracted, []*rend
 		err = x.track(ctx, r, comparison, deferred, &result)
 	}
 	return result, comparison.Records.Pages, err
+}
+
+// comparisonOf compares some of a range's entities, unless the compare stage has left just those.
+func (x *extractor) comparisonOf(ctx context.Context, r master.Range, scope render.Scope) (*delta.Comparison, error) {
+	earlier, left := staging.Take[*delta.Comparison](x.Staging, stagedName("comparison", r.From))
+	if left && slices.Equal(scope.VIDs, earlier.Records.VIDs()) {
+		return earlier, nil
+	}
+	return x.comparer.CompareScope(ctx, r, scope)
 }
 
 // scopeOf returns a range's entities that are sent, and those that the limit defers.

@@ -4,27 +4,28 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"math/bits"
 	"slices"
+	"sync"
 )
 
 // ErrDamaged reports an index that is not as it was written.
 var ErrDamaged = errors.New("the index is damaged")
 
 const (
-	// filterBitsPerKey lets about one in 64 unwanted entries through to the exact test.
-	filterBitsPerKey = 64
+	// filterBits suits the few dozen keys that a load of thousands of rows wants from one bucket.
+	filterBits = 12
 	// bytesPerRead is how much could be copied in the time that one more read takes.
 	bytesPerRead = 8 << 10
+	// readAheadBytes makes the reads for many keys few, and yet small enough to stay in a core's cache.
+	readAheadBytes = 192 << 10
+	// directoryShare is how many times larger than its directory an index is, at least, unless it is tiny.
+	directoryShare = 32
 )
 
 // Keys is a set of keys to look for. It is safe for concurrent use.
 type Keys struct {
 	// sorted has them spread.
 	sorted []uint32
-	// filter has a bit set for the leading bits of each.
-	filter []uint64
-	shift  int
 }
 
 // NewKeys returns the set of some keys, which may repeat.
@@ -34,66 +35,70 @@ func NewKeys(keys []uint32) *Keys {
 		sorted[i] = spread(key)
 	}
 	slices.Sort(sorted)
-	sorted = slices.Compact(sorted)
-	// The entries of a bucket share their leading bits, so a small set needs a filter that looks past them.
-	const fewestBits = 18
-	filterBits := min(keyBits, max(fewestBits, bits.Len(uint(len(sorted)*filterBitsPerKey))))
-	k := &Keys{sorted: sorted, filter: make([]uint64, 1<<filterBits/wordBits), shift: keyBits - filterBits}
-	for _, key := range sorted {
-		bit := key >> k.shift
-		k.filter[bit/wordBits] |= 1 << (bit % wordBits)
-	}
-	return k
+	return &Keys{sorted: slices.Compact(sorted)}
 }
 
 // Index is an open index. One from Decode is safe for concurrent use.
 type Index struct {
 	layout
 	directory []byte
-	// The entries are either all in body, or read from source.
-	body   []byte
-	source io.ReaderAt
-	size   int64
+	size      int64
+	// window has some of the file's bytes, from an offset. Unless there is a source, it has them all.
+	window   []byte
+	windowAt int
+	source   io.ReaderAt
+	// readAhead is the least to read from the source at a time.
+	readAhead int
 }
 
-// Decode opens an index that is in memory, and keeps the bytes.
+// Decode opens an index that is in memory, and keeps the bytes. It checks them all.
 func Decode(file []byte) (*Index, error) {
-	x := &Index{size: int64(len(file))}
+	x := &Index{size: int64(len(file)), window: file}
 	if err := x.readHeader(file); err != nil {
 		return nil, err
 	}
-	x.body = file[x.entriesAt():]
-	return x, x.readDirectory(file)
+	if err := x.readDirectory(file); err != nil {
+		return nil, err
+	}
+	for bucket := range x.buckets() {
+		if !x.isSound(bucket, file[x.entriesAt()+x.endOf(bucket-1):x.entriesAt()+x.endOf(bucket)]) {
+			return nil, ErrDamaged
+		}
+	}
+	return x, nil
 }
 
 // Memory returns how many bytes an index from Decode occupies.
 func (x *Index) Memory() int64 { return x.size }
 
+// probeBuffers is the memory of one call of Probe.
+type probeBuffers struct{ head, window []byte }
+
+var buffers = sync.Pool{New: func() any { return new(probeBuffers) }}
+
 // Probe is Index.Find for an index in a file, of which it reads only what the keys need.
-func Probe(source io.ReaderAt, size int64, keys *Keys) ([]int64, error) {
+func Probe(source io.ReaderAt, size int64, keys *Keys) (ids []int64, err error) {
+	b, _ := buffers.Get().(*probeBuffers)
+	defer buffers.Put(b)
+	x := &Index{source: source, size: size, window: b.window[:0]}
+	defer func() { b.window = x.window }()
 	if size <= int64(len(keys.sorted))*bytesPerRead {
-		file, err := readAt(source, nil, 0, int(size))
-		if err != nil {
-			return nil, err
-		}
-		x, err := Decode(file)
-		if err != nil {
-			return nil, err
-		}
-		return x.Find(keys)
+		x.readAhead = readAheadBytes
 	}
-	x := &Index{source: source, size: size}
-	head, err := readAt(source, nil, 0, headerSize)
+	b.head, err = readAt(source, b.head, 0, int(min(size, headerSize+slotSize+size/directoryShare)))
 	if err != nil {
 		return nil, err
 	}
-	if err := x.readHeader(head); err != nil {
+	if err := x.readHeader(b.head); err != nil {
 		return nil, err
 	}
-	if head, err = readAt(source, nil, 0, x.entriesAt()); err != nil {
+	if len(b.head) < x.entriesAt() {
+		b.head, err = readAt(source, b.head, 0, x.entriesAt())
+	}
+	if err != nil {
 		return nil, err
 	}
-	if err := x.readDirectory(head); err != nil {
+	if err := x.readDirectory(b.head); err != nil {
 		return nil, err
 	}
 	return x.Find(keys)
@@ -144,7 +149,6 @@ func (x *Index) endOf(bucket int) int {
 // Find returns the IDs that have any of the keys, in no order and perhaps more than once.
 func (x *Index) Find(keys *Keys) ([]int64, error) {
 	var ids []int64
-	var entries []byte
 	restBits := x.restBits()
 	for rest := keys.sorted; len(rest) > 0; {
 		bucket := uint64(rest[0]) >> restBits
@@ -152,44 +156,60 @@ func (x *Index) Find(keys *Keys) ([]int64, error) {
 		for n < len(rest) && uint64(rest[n])>>restBits == bucket {
 			n++
 		}
-		var err error
-		if entries, err = x.entries(int(bucket), entries); err != nil {
+		entries, err := x.entries(int(bucket))
+		if err != nil {
 			return nil, err
 		}
-		ids = x.appendMatches(ids, entries, keys, rest[:n])
+		ids = x.appendMatches(ids, entries, rest[:n])
 		rest = rest[n:]
 	}
 	return ids, nil
 }
 
-// entries returns a bucket's, in the buffer if they have to be read.
-func (x *Index) entries(bucket int, buffer []byte) (entries []byte, err error) {
-	from := x.endOf(bucket - 1)
-	to := x.endOf(bucket)
+// entries returns a bucket's, which last until the next call.
+func (x *Index) entries(bucket int) (entries []byte, err error) {
+	from := x.entriesAt() + x.endOf(bucket-1)
+	to := x.entriesAt() + x.endOf(bucket)
 	if x.source == nil {
-		entries = x.body[from:to]
-	} else if entries, err = readAt(x.source, buffer, x.entriesAt()+from, to-from); err != nil {
-		return nil, err
+		return x.window[from:to], nil
 	}
-	if checksum(entries) != binary.LittleEndian.Uint32(x.directory[slotSize*bucket+slotSize/2:]) {
+	if from < x.windowAt || to > x.windowAt+len(x.window) {
+		x.windowAt = from
+		x.window, err = readAt(x.source, x.window, from, max(to-from, min(x.readAhead, int(x.size)-from)))
+		if err != nil {
+			return nil, err
+		}
+	}
+	entries = x.window[from-x.windowAt : to-x.windowAt]
+	if !x.isSound(bucket, entries) {
 		return nil, ErrDamaged
 	}
 	return entries, nil
 }
 
+func (x *Index) isSound(bucket int, entries []byte) bool {
+	return checksum(entries) == binary.LittleEndian.Uint32(x.directory[slotSize*bucket+slotSize/2:])
+}
+
 // appendMatches appends the IDs of a bucket's entries that have one of the keys wanted from it.
-func (x *Index) appendMatches(ids []int64, entries []byte, keys *Keys, wanted []uint32) []int64 {
+func (x *Index) appendMatches(ids []int64, entries []byte, wanted []uint32) []int64 {
 	size := x.entrySize()
 	restBits := x.restBits()
 	restMask := uint32(uint64(1)<<restBits - 1)
 	leading := wanted[0] &^ restMask
-	for ; len(entries) >= size; entries = entries[size:] {
-		entry := wordAt(entries)
-		key := leading | uint32(entry)&restMask
-		if bit := key >> keys.shift; keys.filter[bit/wordBits]&(1<<(bit%wordBits)) == 0 {
+	// An entry starts with the last bits of its key, which rule out nearly all before the exact test.
+	var filter [1 << filterBits / wordBits]uint64
+	filterMask := restMask & (1<<filterBits - 1)
+	for _, key := range wanted {
+		filter[key&filterMask/wordBits] |= 1 << (key & filterMask % wordBits)
+	}
+	for at := 0; at+1 < len(entries); at += size {
+		bits := (uint32(entries[at]) | uint32(entries[at+1])<<8) & filterMask
+		if filter[bits/wordBits]>>(bits%wordBits)&1 == 0 {
 			continue
 		}
-		if _, found := slices.BinarySearch(wanted, key); found {
+		entry := wordAt(entries[at:])
+		if _, found := slices.BinarySearch(wanted, leading|uint32(entry)&restMask); found {
 			ids = append(ids, x.lowest+int64(entry>>restBits&(1<<x.idBits-1)))
 		}
 	}

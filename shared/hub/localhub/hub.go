@@ -68,7 +68,7 @@ func Open(ctx context.Context, dir string) (*Local, error) {
 			Mail:      mailer{h},
 			Now:       time.Now,
 			Protector: protect.Extend,
-			DryRuns:   master.NewCache(master.DryRunBytes),
+			JobCache:  master.NewCache(master.JobCacheBytes),
 		},
 		Config: func(context.Context) (*config.Config, error) { return config.Load(config.Folder(dir)) },
 		Memory: staging.LocalMemory,

@@ -35,6 +35,9 @@ type Area struct {
 	mu   sync.Mutex
 	free int
 	held map[string]heldValue
+	// offered has the values from Offer, and offeredBytes counts all that it ever had.
+	offered      map[string]any
+	offeredBytes int
 }
 
 type heldValue struct {

@@ -65,24 +65,44 @@ type Comparer struct {
 // Organisations are if they share no NPI, no phone, no street address and no telling word of their
 // names. A typo, an initial, a nickname, a swap or another script is no difference.
 func (c *Comparer) PlainlyDifferent(a, b Identity) bool {
-	in := country{normal.For(cmp.Or(a.Country, b.Country))}
-	npi := in.compareExactly(normal.Identifier, a.NPI, b.NPI)
-	if a.Organisation != "" {
-		phone := in.compareExactly(normal.Phone, a.Phone, b.Phone)
-		street := in.compareExactly(normal.Street, a.Street, b.Street)
-		return npi != agree && phone != agree && street != agree && in.organisationsDiffer(a.Organisation, b.Organisation)
+	if a.Organisation == "" {
+		return c.peopleDiffer(a, b)
 	}
+	in := country{normal.For(cmp.Or(a.Country, b.Country))}
+	return in.compareExactly(normal.Identifier, a.NPI, b.NPI) != agree &&
+		in.compareExactly(normal.Phone, a.Phone, b.Phone) != agree &&
+		in.compareExactly(normal.Street, a.Street, b.Street) != agree &&
+		in.organisationsDiffer(a.Organisation, b.Organisation)
+}
+
+func (c *Comparer) peopleDiffer(a, b Identity) bool {
+	const enough = 2
+	// Most pairs are settled without standardising anything.
+	if count(mayDiffer(a.First, b.First), mayDiffer(a.Last, b.Last), mayDiffer(a.NPI, b.NPI)) < enough {
+		return false
+	}
+	in := country{normal.For(cmp.Or(a.Country, b.Country))}
 	nicknames := c.nicknames(in.Country)
-	first := in.compareNames(a.First, b.First, nicknames)
-	last := in.compareNames(a.Last, b.Last, nil)
+	differences := count(
+		mayDiffer(a.First, b.First) && in.compareNames(a.First, b.First, nicknames) == differ,
+		mayDiffer(a.Last, b.Last) && in.compareNames(a.Last, b.Last, nil) == differ,
+		in.identifiersDiffer(a.NPI, b.NPI))
+	if differences < enough {
+		return false
+	}
 	swapped := in.compareNames(a.First, b.Last, nicknames) == agree && in.compareNames(a.Last, b.First, nicknames) == agree
-	differences := 0
-	for _, result := range []comparison{first, last, npi} {
-		if result == differ {
-			differences++
+	return !swapped
+}
+
+func mayDiffer(a, b string) bool { return a != b && a != "" && b != "" }
+
+func count(facts ...bool) (n int) {
+	for _, holds := range facts {
+		if holds {
+			n++
 		}
 	}
-	return differences >= 2 && !swapped
+	return n
 }
 
 func (c *Comparer) nicknames(country *normal.Country) *normal.Nicknames {
@@ -109,6 +129,10 @@ const (
 func (in country) standardise(kind normal.Kind, value string) string {
 	normaliser := normal.Normaliser{Country: in.Code}
 	return string(normaliser.Normal(kind, value))
+}
+
+func (in country) identifiersDiffer(a, b string) bool {
+	return mayDiffer(a, b) && in.compareExactly(normal.Identifier, a, b) == differ
 }
 
 // compareExactly takes one slip of the keyboard to say nothing either way.

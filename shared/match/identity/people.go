@@ -57,6 +57,6 @@ func activeSources(e *record.Entity) []*record.Contribution {
 func (c *Comparer) conflicts(id Identity, person []Identity) bool {
 	in := country{normal.For(id.Country)}
 	return slices.ContainsFunc(person[:min(len(person), maxCompared)], func(other Identity) bool {
-		return in.compareExactly(normal.Identifier, id.NPI, other.NPI) == differ || c.PlainlyDifferent(id, other)
+		return in.identifiersDiffer(id.NPI, other.NPI) || c.PlainlyDifferent(id, other)
 	})
 }

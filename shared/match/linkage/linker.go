@@ -37,11 +37,17 @@ func New(cfg *config.Config, object *model.Object, own config.Matching, code str
 // Model returns the model stored with a snapshot, and whether there is one. That of an earlier
 // version is none, so the next load trains.
 func (l *Linker) Model(ctx context.Context, snapshot *master.Snapshot) (*match.Model, bool, error) {
-	data, err := snapshot.Attachment(ctx, l.attachment)
-	if err != nil || data == nil {
-		return nil, false, err
+	file, stored := snapshot.Attachments[l.attachment]
+	if !stored {
+		return nil, false, nil
 	}
-	learned, err := match.DecodeModel(data)
+	learned, err := master.FromFile(snapshot, file, "model", func() (*match.Model, error) {
+		data, err := snapshot.Attachment(ctx, l.attachment)
+		if err != nil {
+			return nil, err
+		}
+		return match.DecodeModel(data)
+	})
 	if errors.Is(err, match.ErrOutdated) {
 		return nil, false, nil
 	}

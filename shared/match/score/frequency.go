@@ -2,6 +2,7 @@ package score
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -15,15 +16,17 @@ type Count struct{ Hash, Entities uint32 }
 
 // Frequencies keeps the counts of the commonest values. Its fields are exported for encoding only.
 type Frequencies struct {
-	// Slots is an open-addressed table of a hash above a count, so that a stored model is ready once it is read.
-	Slots []uint64
+	// Slots is an open-addressed table, so that a stored model is ready once it is read. Each slot is a little-endian
+	// word that has a hash above a count.
+	Slots []byte
 	// Rest is how many further entities typically share a value that is not listed.
 	Rest float32
 }
 
 const (
 	// pair is the two entities being compared, which are left out of every count.
-	pair = 2
+	pair     = 2
+	slotSize = 8
 	// mostValues bounds the size of a model.
 	mostValues = 3<<14 - 1
 )
@@ -79,25 +82,28 @@ func (t *Totals) frequencies() Frequencies {
 // NewFrequencies adds up counts, which may come in any order. It reorders them.
 func NewFrequencies(counts []Count) Frequencies { return (&Totals{Counts: counts}).frequencies() }
 
-func slotsOf(counts []Count) []uint64 {
+func slotsOf(counts []Count) []byte {
 	if len(counts) == 0 {
 		return nil
 	}
-	slots := make([]uint64, 1<<bits.Len(uint(len(counts)*4/3)))
+	slots := make([]byte, slotSize<<bits.Len(uint(len(counts)*4/3)))
 	for _, count := range counts {
 		at := int(count.Hash)
-		for slots[at&(len(slots)-1)] != 0 {
+		for binary.LittleEndian.Uint64(slotAt(slots, at)) != 0 {
 			at++
 		}
-		slots[at&(len(slots)-1)] = uint64(count.Hash)<<32 | uint64(count.Entities)
+		binary.LittleEndian.PutUint64(slotAt(slots, at), uint64(count.Hash)<<32|uint64(count.Entities))
 	}
 	return slots
 }
 
+// slotAt returns the bytes from a slot on. Positions wrap around.
+func slotAt(slots []byte, at int) []byte { return slots[at*slotSize&(len(slots)-1):] }
+
 // count returns how many entities have a listed value, or else zero.
 func (f *Frequencies) count(hash uint32) uint32 {
 	for at := int(hash); len(f.Slots) > 0; at++ {
-		slot := f.Slots[at&(len(f.Slots)-1)]
+		slot := binary.LittleEndian.Uint64(slotAt(f.Slots, at))
 		if slot == 0 || uint32(slot>>32) == hash {
 			return uint32(slot)
 		}
@@ -116,8 +122,8 @@ func (f *Frequencies) others(hash uint32) float32 {
 // counts lists what the table holds.
 func (f *Frequencies) counts() []Count {
 	var counts []Count
-	for _, slot := range f.Slots {
-		if slot != 0 {
+	for at := range len(f.Slots) / slotSize {
+		if slot := binary.LittleEndian.Uint64(slotAt(f.Slots, at)); slot != 0 {
 			counts = append(counts, Count{uint32(slot >> 32), uint32(slot)})
 		}
 	}

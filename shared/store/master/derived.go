@@ -1,5 +1,7 @@
 package master
 
+import "cmp"
+
 // Derived is something worked out from a snapshot's files, and worth keeping in a Cache. Nothing may change it.
 type Derived interface {
 	// Memory returns about how many bytes it occupies.
@@ -11,7 +13,7 @@ func FromFile[T Derived](s *Snapshot, file File, name string, derive func() (T, 
 	if file.Key == "" {
 		return derive()
 	}
-	return cached(s.store.Cache, file.Key+derivedFrom+name, derive)
+	return cached(cmp.Or(s.store.Cache, s.store.JobCache), file.Key+derivedFrom+name, derive)
 }
 
 // FromRange is FromFile for a whole range. Every change to a range gives it a new last part.

@@ -8,8 +8,8 @@ import (
 	"github.com/tributary-mdm/tributary/shared/format/column"
 )
 
-// DryRunBytes is a size for Store.DryRuns that holds about a hundred thousand entities.
-const DryRunBytes = 128 << 20
+// JobCacheBytes is a size for Store.JobCache that holds about a hundred thousand entities.
+const JobCacheBytes = 128 << 20
 
 // dryRunShare is how many times larger than a dry run its range must be for the entities to be kept.
 // Reading a larger share again costs little beside editing it.
@@ -36,13 +36,13 @@ func (r *dryRun) Memory() int64 {
 func (d *Draft) readToEdit(ctx context.Context, r Range, vids []int64, dry bool) (*Chunk, error) {
 	selection := Whole()
 	selection.VIDs = vids
-	if d.store.DryRuns == nil || len(r.Parts) == 0 {
+	if d.store.JobCache == nil || len(r.Parts) == 0 {
 		return d.Read(ctx, r, selection)
 	}
 	// Any change to a range gives it a new last part.
 	key := r.Parts[len(r.Parts)-1].Files[r.Object].Key
 	var layers []*Chunk
-	if earlier, ok := d.store.DryRuns.take(key).(*dryRun); ok {
+	if earlier, ok := d.store.JobCache.take(key).(*dryRun); ok {
 		known := d.newChunk(r.Object)
 		for object, batch := range earlier.tables {
 			known.Table(object).fill(batch)
@@ -56,7 +56,7 @@ func (d *Draft) readToEdit(ctx context.Context, r Range, vids []int64, dry bool)
 	}
 	chunk := d.overlay(r.Object, append(layers, rest), 0)
 	if dry && dryRunShare*len(vids) <= r.Size {
-		d.store.DryRuns.use(key, newDryRun(vids, chunk))
+		d.store.JobCache.use(key, newDryRun(vids, chunk))
 	}
 	return chunk, nil
 }
@@ -66,7 +66,7 @@ func (d *Draft) readToEdit(ctx context.Context, r Range, vids []int64, dry bool)
 func (d *Draft) ScanToEdit(
 	ctx context.Context, object string, selection Selection, visit func(position int, chunk *Chunk) error,
 ) error {
-	if d.store.DryRuns == nil || selection.VIDs == nil {
+	if d.store.JobCache == nil || selection.VIDs == nil {
 		return d.Scan(ctx, object, selection, visit)
 	}
 	return parallel.Each(ctx, len(d.Ranges[object]), func(ctx context.Context, i int) error {

@@ -150,7 +150,7 @@ func TestAnErasureLeavesNoIndexOfThePerson(t *testing.T) {
 
 func TestADryRunNeverLeavesAStaleEntity(t *testing.T) {
 	f := newFixture(t, crmFirst)
-	f.DryRuns = master.NewCache(master.DryRunBytes)
+	f.JobCache = master.NewCache(master.JobCacheBytes)
 	vids := f.fill(100, 100)
 	rename := func(d *master.Draft, dry bool, vids ...int64) {
 		written, err := d.Rewrite(t.Context(), d.Ranges[model.HCP][0], vids, master.Editor{
@@ -165,7 +165,7 @@ func TestADryRunNeverLeavesAStaleEntity(t *testing.T) {
 	}
 	f.commit(func(d *master.Draft) {
 		rename(d, true, vids[1], vids[2], vids[5])
-		if f.DryRuns.Memory() == 0 {
+		if f.JobCache.Memory() == 0 {
 			t.Error("the dry run kept nothing")
 		}
 		rename(d, false, vids[0], vids[2], vids[3])

@@ -27,8 +27,9 @@ type Store struct {
 	Protector Protector
 	// Cache, unless nil, serves probes and reads of a few entities.
 	Cache *Cache
-	// DryRuns, unless nil, keeps what a dry run of Rewrite read, for the real one. It is not the same Cache.
-	DryRuns *Cache
+	// JobCache, unless nil, keeps what one stage of a job has read and the next will want: the entities of a dry run
+	// of Rewrite and, if there is no Cache, what is Derived.
+	JobCache *Cache
 }
 
 // Pin names one snapshot. It is small, and survives JSON.
@@ -61,7 +62,7 @@ func (s Store) Head(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	s.Cache.follow(head)
-	s.DryRuns.follow(head)
+	s.JobCache.follow(head)
 	if head.Format > 1 {
 		return head, nil
 	}

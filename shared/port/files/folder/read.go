@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/port/files"
@@ -22,6 +23,8 @@ var errBeingWritten = errors.New("another program still has it open for writing:
 type file struct {
 	handle *os.File
 	info   files.Info
+	// shared says that other programs may write into the file.
+	shared bool
 }
 
 // Open implements files.Store.
@@ -56,20 +59,16 @@ func openError(key string, err error) error {
 }
 
 func (s *Store) openIn(root *os.Root, key, name string) (*file, error) {
-	// Opening a pipe would block, so the kind of file is checked first.
-	stat, err := root.Stat(name)
+	handle, err := s.openRegular(root, name)
 	if err != nil {
 		return nil, err
 	}
-	if !stat.Mode().IsRegular() || isTemporary(name) {
-		return nil, files.ErrNotFound
+	f := &file{handle: handle, shared: s.exchange}
+	stat, err := handle.Stat()
+	if err == nil && !stat.Mode().IsRegular() {
+		err = files.ErrNotFound
 	}
-	handle, err := root.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	f := &file{handle: handle}
-	if stat, err = handle.Stat(); err == nil {
+	if err == nil {
 		f.info = describe(key, stat)
 	}
 	if err == nil && s.isUpload(key) {
@@ -79,6 +78,23 @@ func (s *Store) openIn(root *os.Root, key, name string) (*file, error) {
 		return nil, errors.Join(err, handle.Close())
 	}
 	return f, nil
+}
+
+// openRegular never waits, as opening a pipe would. Where other programs write, it does not open a pipe at all.
+func (s *Store) openRegular(root *os.Root, name string) (*os.File, error) {
+	if isTemporary(name) {
+		return nil, files.ErrNotFound
+	}
+	if s.exchange {
+		stat, err := root.Stat(name)
+		if err != nil {
+			return nil, err
+		}
+		if !stat.Mode().IsRegular() {
+			return nil, files.ErrNotFound
+		}
+	}
+	return root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 // describe leaves the inode out of the version, so that a hub can be moved or
@@ -114,6 +130,9 @@ func (f *file) ReadAt(p []byte, offset int64) (int, error) {
 // ifUnchanged passes on a read's result, unless another program has written
 // into the file since it was opened.
 func (f *file) ifUnchanged(n int, readErr error) (int, error) {
+	if !f.shared {
+		return n, readErr
+	}
 	stat, err := f.handle.Stat()
 	if err != nil {
 		return 0, err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -23,6 +24,7 @@ func Run(t *testing.T, engine sqlengine.Engine, store files.Store) {
 	for name, test := range map[string]func(*testing.T){
 		"sources":            s.sources,
 		"filters":            s.filters,
+		"sorted files":       s.sortedFiles,
 		"many files":         s.manyFiles,
 		"awkward text":       s.awkwardText,
 		"order":              s.order,
@@ -111,6 +113,41 @@ func (s suite) filters(t *testing.T) {
 		"name = 'Émile'", "name > 'Zoe'", "id = 2", "name IN (SELECT max(name) FROM people)",
 	} {
 		s.want(t, s.names(t, "SELECT id FROM people WHERE "+condition, "Ada", "Émile", ""), []string{"2"})
+	}
+}
+
+// sortedFiles are the store's, which no library wrote. This one has every encoding, and pages with no values.
+func (s suite) sortedFiles(t *testing.T) {
+	const rows = 7000
+	var ids, flags, sparse column.Ints
+	var names, states, same column.Text
+	for row := range int64(rows) {
+		ids = append(ids, row+1)
+		flags = append(flags, row%3)
+		sparse = append(sparse, max(0, row-4999)*(row%2))
+		names.Append(fmt.Sprint("é", row))
+		states.Append(fmt.Sprint("s", row/2100*(row%300)))
+		same.Append("US")
+	}
+	batch := &column.Batch{Rows: rows, Columns: []column.Column{
+		{Name: "id", Ints: ids}, {Name: "flag", Ints: flags}, {Name: "sparse", Ints: sparse},
+		{Name: "name", Text: &names}, {Name: "state", Text: &states}, {Name: "same", Text: &same},
+	}}
+	const key = "store/sorted/rows.parquet"
+	err := files.Write(t.Context(), s.Store, key, func(w io.Writer) error { return column.WriteSorted(w, batch) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	request := over("", key)
+	request.Sources[0].Columns = append(request.Sources[0].Columns,
+		sqlengine.Column{Name: "flag", Type: "bigint"}, sqlengine.Column{Name: "sparse", Type: "bigint"},
+		sqlengine.Column{Name: "state", Type: "varchar"}, sqlengine.Column{Name: "same", Type: "varchar"})
+	request.Views[0].SQL = "SELECT id, flag, sparse, name, state, same FROM stored"
+	request.SQL = "SELECT sum(flag), count(sparse), sum(sparse), count(DISTINCT name), max(state), min(same) FROM people"
+	s.want(t, request, []string{"6999", "1000", "1001000", "7000", "s99", "US"})
+	for _, condition := range []string{"id = 6002", "sparse = 1002", "name = 'é6001'", "state = 's2' AND id > 6001"} {
+		request.SQL = "SELECT * FROM people WHERE " + condition
+		s.want(t, request, []string{"6002", "1", "1002", "é6001", "s2", "US"})
 	}
 }
 
