@@ -224,9 +224,13 @@ func (a *Answer) Each(ctx context.Context, visit func(*column.Batch) error) erro
 	names := sqlengine.FileNames(a.Columns)
 	for _, key := range a.keys {
 		err := column.Each(ctx, a.data, key, nil, func(stored *column.Batch) error {
+			byName := make(map[string]*column.Text, len(names))
+			for _, c := range stored.Columns {
+				byName[c.Name] = c.Text
+			}
 			batch := &column.Batch{Rows: stored.Rows}
 			for _, name := range names {
-				batch.AddText(name, stored.Text(name))
+				batch.AddText(name, byName[name])
 			}
 			return visit(batch)
 		})

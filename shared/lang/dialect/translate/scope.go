@@ -104,9 +104,9 @@ func (a *analyzer) use(s *scope, v value, name syntax.Name) value {
 
 func (r relation) matching(table, name string) []field {
 	var found []field
-	for _, f := range r.fields {
-		if f.name == name && (table == "" || f.table == table) {
-			found = append(found, f)
+	for i := range r.fields {
+		if f := &r.fields[i]; f.name == name && (table == "" || f.table == table) {
+			found = append(found, *f)
 		}
 	}
 	return found

@@ -9,7 +9,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/lang/dialect/syntax"
 )
 
-// maxColumns stops stars from doubling a query's width without end.
+// maxColumns bounds a query's memory, and stops stars from doubling its width without end.
 const maxColumns = 10_000
 
 func (a *analyzer) selection(q *syntax.Select, order []syntax.SortKey, outer *scope) Table {
@@ -77,8 +77,15 @@ func (a *analyzer) items(s *scope, items []syntax.Item) relation {
 		f := field{name: cmp.Or(item.Alias, nameOf(item.Expr)), value: a.expr(s, item.Expr)}
 		f.at = item.Pos
 		output.fields = append(output.fields, f)
+		a.checkWidth(item, output)
 	}
 	return output
+}
+
+func (a *analyzer) checkWidth(last syntax.Item, output relation) {
+	if len(output.fields) > maxColumns {
+		a.fail(last.Pos, "this makes more than %d columns", maxColumns)
+	}
 }
 
 // nameOf returns the last part of a name, or "" for any other expression.
@@ -110,9 +117,7 @@ func (a *analyzer) star(s *scope, item syntax.Item, output *relation) {
 			s.ungrouped = append(s.ungrouped, syntax.Name{Pos: item.Pos, Text: f.name})
 		}
 	}
-	if len(output.fields) > maxColumns {
-		a.fail(item.Pos, "this makes more than %d columns", maxColumns)
-	}
+	a.checkWidth(item, *output)
 	if tables, _ := s.visible(""); !found {
 		a.fail(item.Pos, "no table in FROM gives these columns%s", problem.Suggest(item.Table, tables))
 	}

@@ -112,6 +112,8 @@ func (e *Engine) settings(inputs []string, space *scratch) string {
 		fmt.Sprintf("memory_limit = '%dB'", e.limits.Memory),
 		"temp_directory = " + dialect.QuoteText(filepath.Join(space.dir, "spill")),
 		"max_expression_depth = 10000",
+		// Its time grows with the square of a query's columns.
+		"disabled_optimizers = 'projection_placement'",
 		"enable_external_file_cache = false",
 		"allowed_directories = " + list([]string{space.dir}),
 		"allowed_paths = " + list(inputs),
