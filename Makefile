@@ -25,7 +25,7 @@ ARCHIVE = tributary-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 OFFLINE := AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:9 \
 	AWS_ACCESS_KEY_ID=testing AWS_SECRET_ACCESS_KEY=testing AWS_REGION=us-east-1
 
-.PHONY: build demo bench test test-race test-faults quality fuzz test-browser test-postgres install-postgres test-aws synth deploy localstack lint lint-web format-web web-tools dist clean help
+.PHONY: build demo bench test test-race test-faults quality fuzz test-browser pictures test-postgres install-postgres test-aws synth deploy localstack lint lint-web format-web web-tools dist clean help
 
 build: ## Build bin/tributary
 	go build -o bin/tributary ./cmd/tributary
@@ -57,6 +57,9 @@ fuzz: ## Fuzz each parser for FUZZTIME; what it finds stays in testdata/ as a te
 
 test-browser: web-tools ## Walk the console's pages in Chromium or Chrome, which must be installed
 	$(OFFLINE) go test -tags browser -timeout 30m ./shared/app/console $(ARGS)
+
+pictures: ## Take the manual's pictures of the console again, in docs/images
+	$(OFFLINE) go test -tags browser -count 1 ./shared/app/console -run Pictures -pictures "$(CURDIR)/docs/images"
 
 test-postgres: install-postgres ## Apply packages with examples/warehouse, on a PostgreSQL server of the test's own
 	$(OFFLINE) POSTGRES_BIN="$(dir $(POSTGRES))" go test -tags postgres -count 1 -run PostgreSQL ./examples
