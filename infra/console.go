@@ -5,7 +5,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/aws/aws-cdk-go/awscdk/v2"
 	gateway "github.com/aws/aws-cdk-go/awscdk/v2/awsapigatewayv2"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awsevents"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awseventstargets"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awss3"
@@ -94,7 +97,19 @@ func (h *Hub) addConsole() {
 	console.AddEnvironment(new(hosted.NameVariable), &h.name, nil)
 	console.AddEnvironment(new(hosted.QueryVariable), h.functions[hosted.QueryFunction].FunctionName(), nil)
 	allowOrigin(h.Files, address, awss3.HttpMethods_GET, awss3.HttpMethods_PUT)
-	allowOrigin(h.Data, address, awss3.HttpMethods_GET)
+	allowOrigin(h.Data, address, awss3.HttpMethods_GET, awss3.HttpMethods_PUT)
+	h.addQualitySchedule()
+}
+
+// addQualitySchedule gives the console's charts their history. Four a day leave room for those that meet a running job.
+func (h *Hub) addQualitySchedule() {
+	const hoursApart = 6
+	ticket := awsevents.RuleTargetInput_FromObject(payload{"kind": string(hosted.NoteQuality)})
+	delivery := &awseventstargets.LambdaFunctionProps{Event: ticket, DeadLetterQueue: h.deadLetters}
+	awsevents.NewRule(h.Construct, new("NoteQuality"), &awsevents.RuleProps{
+		Schedule: awsevents.Schedule_Rate(awscdk.Duration_Hours(jsii.Number(hoursApart))),
+		Targets:  &[]awsevents.IRuleTarget{awseventstargets.NewLambdaFunction(h.functions[hosted.QueryFunction], delivery)},
+	})
 }
 
 // routeToConsole sends every request to the console function, which alone decides who may do what.

@@ -1,4 +1,4 @@
-// Command query is the Lambda function that runs the console's SQL, which may outlast a request.
+// Command query is the Lambda function that does the console's queries and evaluations, which may outlast a request.
 package main
 
 import (

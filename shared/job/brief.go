@@ -1,19 +1,25 @@
 package job
 
-import "time"
+import (
+	"time"
+
+	"github.com/tributary-mdm/tributary/shared/config"
+)
 
 // Brief is as much of a job as a list needs.
 type Brief struct {
-	ID           int64      `json:"id"`
-	Subscription string     `json:"subscription"`
-	Status       Status     `json:"status"`
-	Result       string     `json:"result"`
-	Initiation   Initiation `json:"initiation"`
-	Saves        bool       `json:"saves"`
-	Stage        string     `json:"stage,omitempty"`
-	Started      time.Time  `json:"started"`
-	Ended        time.Time  `json:"ended,omitzero"`
-	Rows         Rows       `json:"rows"`
+	ID           int64       `json:"id"`
+	Subscription string      `json:"subscription"`
+	Code         string      `json:"code"`
+	Kind         config.Kind `json:"kind"`
+	Status       Status      `json:"status"`
+	Result       string      `json:"result"`
+	Initiation   Initiation  `json:"initiation"`
+	Saves        bool        `json:"saves"`
+	Stage        string      `json:"stage,omitempty"`
+	Started      time.Time   `json:"started"`
+	Ended        time.Time   `json:"ended,omitzero"`
+	Rows         Rows        `json:"rows"`
 	// Records adds up the counts of all objects.
 	Records ObjectCounts `json:"records"`
 }
@@ -22,7 +28,7 @@ type Brief struct {
 func (j *Job) Brief() Brief {
 	b := Brief{
 		ID: j.ID, Subscription: j.Subscription, Status: j.Status, Result: j.Result(), Initiation: j.Initiation,
-		Saves: j.Saves(), Stage: j.Stage, Started: j.Started, Ended: j.Ended, Rows: j.Rows,
+		Saves: j.Saves(), Stage: j.Stage, Started: j.Started, Ended: j.Ended, Rows: j.Rows, Code: j.Code, Kind: j.Kind,
 	}
 	for _, counts := range j.Objects {
 		b.Records.Added += counts.Added

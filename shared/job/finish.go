@@ -61,6 +61,10 @@ func (e *Engine) tidy(ctx context.Context, j *Job) error {
 // Cancel ends a job at once and stops its work. It returns ErrEnded or
 // ErrSealed when it is too late.
 func (e *Engine) Cancel(ctx context.Context, id int64, reason string) (*Job, error) {
+	// This comes first, because the job's end may start the next one.
+	if err := e.hold(ctx, id, reason); err != nil {
+		return nil, err
+	}
 	j, err := update(ctx, e.State, id, func(j *Job) ([]state.Change, error) {
 		if j.Status.Ended() {
 			return nil, ErrEnded
@@ -79,6 +83,22 @@ func (e *Engine) Cancel(ctx context.Context, id int64, reason string) (*Job, err
 		return nil, err
 	}
 	return j, e.Runner.Stop(ctx, j)
+}
+
+// hold sets a job's uploads apart, unless only its process is being stopped: then the next job should load them.
+func (e *Engine) hold(ctx context.Context, id int64, reason string) error {
+	if reason == Interruption || e.Pipeline.Hold == nil {
+		return nil
+	}
+	j, err := Get(ctx, e.State, id)
+	if err != nil || j.Status.Ended() {
+		return err
+	}
+	cfg, err := e.Pinned(ctx, j)
+	if err != nil {
+		return err
+	}
+	return e.Pipeline.Hold(ctx, e.Ports, cfg, j)
 }
 
 // end gives a job its final status, and frees the hub and its staging area.

@@ -74,6 +74,9 @@ type Request struct {
 // It is no run of that source: it has a history of its own, and can go on beside a load.
 const Screening config.Kind = "screening"
 
+// ScreeningCode returns the code under which a source's screenings have their history.
+func ScreeningCode(source string) string { return string(Screening) + ":" + source }
+
 // Job is one run of a subscription.
 type Job struct {
 	ID int64 `json:"id"`
@@ -131,6 +134,9 @@ func (j *Job) Attended() bool { return j.Initiation == Manual || j.Initiation ==
 
 // Saves reports whether the job's work is meant to last.
 func (j *Job) Saves() bool { return j.Mode == config.ModeSave }
+
+// Abandoned reports whether the job ended early, so that none of what it counted was saved or sent.
+func (j *Job) Abandoned() bool { return j.Status == Failed || j.Status == Cancelled }
 
 // Screens reports whether the job is a Screening.
 func (j *Job) Screens() bool { return j.Kind == Screening }

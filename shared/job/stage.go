@@ -51,6 +51,8 @@ type Pipeline struct {
 	// Ready returns the uploads that should start a source's job, or none while
 	// it must wait for more.
 	Ready func(context.Context, Ports, *config.Config, *config.Source) ([]files.Info, error)
+	// Hold, if set, keeps the uploads of a job that someone is cancelling from going along with later ones.
+	Hold func(context.Context, Ports, *config.Config, *Job) error
 	// Tidy, if set, deletes what the hub no longer needs. It follows each completed job.
 	Tidy func(context.Context, Ports, *config.Config) error
 }

@@ -110,7 +110,7 @@ func (e *Engine) draft(ctx context.Context, request Request) (*Job, error) {
 	}
 	if request.List != "" {
 		j.Kind = Screening
-		j.Code = string(Screening) + ":" + sub.Code
+		j.Code = ScreeningCode(sub.Code)
 		j.Mode = config.ModeTest
 	}
 	for _, stage := range e.Pipeline.Stages[j.Kind] {

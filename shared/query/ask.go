@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +16,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/format/pack"
 	"github.com/tributary-mdm/tributary/shared/job"
-	"github.com/tributary-mdm/tributary/shared/job/staging"
+	"github.com/tributary-mdm/tributary/shared/job/background"
 	"github.com/tributary-mdm/tributary/shared/lang/dialect"
 	"github.com/tributary-mdm/tributary/shared/load/table"
 	"github.com/tributary-mdm/tributary/shared/port/files"
@@ -44,22 +43,16 @@ func Begin(ctx context.Context, ports job.Ports, cfg *config.Config) (*Session, 
 
 // BeginAs starts a session that reads only what a viewer may see. The caller must Close it.
 func BeginAs(ctx context.Context, ports job.Ports, cfg *config.Config, viewer Viewer) (*Session, error) {
-	return begin(ctx, ports, cfg, viewer, newSessionID())
+	return begin(ctx, ports, cfg, viewer, background.NewID())
 }
-
-// sessionsRoot begins the keys of all sessions' files. Their areas have negative numbers, as no job's does.
-const sessionsRoot = staging.Root + "-"
-
-func newSessionID() int64 { return 1 + rand.Int64N(1<<62) }
-
-func sessionArea(data files.Store, id int64) *staging.Area { return staging.New(data, -id, 0) }
 
 func begin(ctx context.Context, ports job.Ports, cfg *config.Config, viewer Viewer, id int64) (*Session, error) {
 	reader, err := viewer.reader(ctx, ports, cfg)
 	if err != nil {
 		return nil, err
 	}
-	return &Session{scope: newScope(reader, sessionArea(ports.Data, id), table.NewToken(), nil), viewer: viewer}, nil
+	area := background.Area(ports.Data, id)
+	return &Session{scope: newScope(reader, area, table.NewToken(), nil), viewer: viewer}, nil
 }
 
 // Close stops a query that was interrupted, and removes the session's answers.

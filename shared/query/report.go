@@ -27,6 +27,7 @@ var reportColumns = map[string][]sqlengine.Column{
 		{Name: "path_distance", Type: "integer"}, {Name: "path_info", Type: varchar},
 	},
 	taskTable: taskColumns,
+	jobTable:  jobColumns,
 	revisionTable: {
 		{Name: model.EntityVID, Type: varchar}, {Name: model.EntityType, Type: varchar},
 		{Name: "revision_id", Type: "bigint"}, {Name: "job_id", Type: "bigint"},

@@ -185,6 +185,8 @@ func (s *scope) find(ctx context.Context, name string) (*relation, error) {
 		return s.stored(ctx, name)
 	case name == hierarchyTable:
 		return s.report(ctx, name, s.writeHierarchy)
+	case name == jobTable:
+		return s.report(ctx, name, s.writeJobs)
 	case name == taskTable:
 		return s.report(ctx, name, s.writeTasks)
 	case name == revisionTable:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/config"
@@ -16,7 +17,7 @@ import (
 // Viewer is how much a session's SQL may read.
 type Viewer struct {
 	Privacy record.Privacy `json:"privacy"`
-	// Logs allows the tables of jobs' logs.
+	// Logs allows the tables of jobs and of their logs.
 	Logs bool `json:"logs"`
 }
 
@@ -41,11 +42,21 @@ func (v Viewer) reader(ctx context.Context, ports job.Ports, cfg *config.Config)
 // checkTables refuses SQL that names a table which the viewer may not read at all.
 func (v Viewer) checkTables(parsed *dialect.Query) error {
 	for _, name := range parsed.Tables() {
-		if _, isLog := parseLogName(name); isLog && !v.Logs {
+		if !v.mayRead(name) {
 			return fmt.Errorf("%w: only an admin may read %s", ErrForbidden, name)
 		}
 	}
 	return nil
+}
+
+func (v Viewer) mayRead(table string) bool {
+	_, isLog := parseLogName(table)
+	return v.Logs || !isLog && table != jobTable
+}
+
+// BuiltInTables returns those of the Schema that the session can read.
+func (s *Session) BuiltInTables() []dialect.Table {
+	return slices.DeleteFunc(Schema(s.Config()), func(t dialect.Table) bool { return !s.viewer.mayRead(t.Name) })
 }
 
 // Config returns the configuration that the session began with.

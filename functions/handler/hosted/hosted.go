@@ -1,5 +1,5 @@
 // Package hosted is the console on AWS: one function that answers requests,
-// and one that runs their queries. The other functions do not link it.
+// and one that does their queries and evaluations. The other functions do not link it.
 package hosted
 
 import (
@@ -17,8 +17,8 @@ import (
 	"github.com/tributary-mdm/tributary/shared/app/console"
 	"github.com/tributary-mdm/tributary/shared/hub/awshub"
 	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/job/background"
 	"github.com/tributary-mdm/tributary/shared/port/awserr"
-	"github.com/tributary-mdm/tributary/shared/query"
 )
 
 // The functions of a hosted console.
@@ -66,23 +66,30 @@ func Console(hub *awshub.Hub) handler.Handler[Request, Response] {
 	}
 }
 
-// invoker hands each query to another function, since this one is frozen between requests.
-func invoker(hub *awshub.Hub, function string) query.Launcher {
+// invoker hands each run to another function, since this one is frozen between requests.
+func invoker(hub *awshub.Hub, function string) background.Launcher {
 	client := lambda.NewFromConfig(hub.AWS)
-	return func(ctx context.Context, ticket query.Ticket) error {
+	return func(ctx context.Context, ticket background.Ticket) error {
 		event, err := json.Marshal(ticket)
 		if err != nil {
 			return err
 		}
 		input := &lambda.InvokeInput{FunctionName: &function, InvocationType: types.InvocationTypeEvent, Payload: event}
 		_, err = client.Invoke(ctx, input)
-		return awserr.Wrap(err, "starting the query")
+		return awserr.Wrap(err, "starting the run")
 	}
 }
 
-// Query runs one query to its end. The event holds no SQL, and a query's failure is stored for its asker, not logged.
-func Query(hub *awshub.Hub) handler.Handler[query.Ticket, struct{}] {
-	return func(ctx context.Context, ticket query.Ticket) (struct{}, error) {
-		return struct{}{}, query.Work(ctx, hub.Engine, ticket)
+// NoteQuality is the kind of ticket with which a schedule asks for the hub's data quality to be measured.
+const NoteQuality background.Kind = "note-quality"
+
+// Query does one run to its end. The event holds no SQL, and a run's failure is stored for its asker, not logged.
+func Query(hub *awshub.Hub) handler.Handler[background.Ticket, struct{}] {
+	guarded := access.Guard(hub.Engine)
+	return func(ctx context.Context, ticket background.Ticket) (struct{}, error) {
+		if ticket.Kind == NoteQuality {
+			return struct{}{}, guarded.NoteQuality(ctx)
+		}
+		return struct{}{}, access.Workers().Work(ctx, hub.Engine, ticket)
 	}
 }

@@ -8,32 +8,60 @@ import (
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/job/background"
 	"github.com/tributary-mdm/tributary/shared/port/state"
 	"github.com/tributary-mdm/tributary/shared/query"
 	"github.com/tributary-mdm/tributary/shared/steward"
+	"github.com/tributary-mdm/tributary/shared/steward/dataquality"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 )
 
 // Hub is a hub behind its roles. Each method that reaches records, jobs or files
 // takes the caller from its context, so a handler cannot give out more than the caller may have.
 type Hub struct {
-	// Launch starts the work of a query. Guard sets it to do so in this process.
-	Launch query.Launcher
+	// Launch starts the work of a query or an evaluation. Guard sets it to do so in this process.
+	Launch background.Launcher
 
 	engine  *job.Engine
-	workers *query.Workers
+	pool    *background.Pool
 	cache   *master.Cache
 	lookups steward.Lookups
+	meter   dataquality.Meter
 }
 
 // Guard puts a hub behind its roles. Its caller must Close the result.
 func Guard(engine *job.Engine) *Hub {
-	workers := query.NewWorkers(engine)
-	return &Hub{Launch: workers.Launch, engine: engine, workers: workers, cache: master.NewCache(steward.CacheBytes)}
+	pool := background.NewPool(engine, Workers())
+	return &Hub{Launch: pool.Launch, engine: engine, pool: pool, cache: master.NewCache(steward.CacheBytes)}
 }
 
-// Close stops the queries that are running in this process.
-func (h *Hub) Close() { h.workers.Close() }
+// Workers returns the workers for all that a Hub launches.
+func Workers() background.Workers {
+	return background.Workers{
+		query.RunKind:  background.Answering(query.Work),
+		evaluationKind: background.Answering(runEvaluation),
+	}
+}
+
+// Meter measures data quality, as far as the desk that it is given may see.
+func (h *Hub) Meter() *dataquality.Meter { return &h.meter }
+
+// NoteQuality adds the hub's figures to their history, for no caller. It leaves a hub that is at work alone.
+func (h *Hub) NoteQuality(ctx context.Context) error {
+	active, err := job.Active(ctx, h.engine.State)
+	if err != nil || len(active) > 0 {
+		return err
+	}
+	cfg, err := h.engine.Config(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = h.meter.Measure(ctx, steward.Desk{Ports: h.engine.Ports, Config: cfg})
+	return err
+}
+
+// Close stops the runs that are under way in this process.
+func (h *Hub) Close() { h.pool.Close() }
 
 // Engine returns the whole hub, to an admin.
 func (h *Hub) Engine(ctx context.Context) (*job.Engine, error) {

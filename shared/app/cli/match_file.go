@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tributary-mdm/tributary/shared/base/problem"
-	"github.com/tributary-mdm/tributary/shared/format/pack"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/load/screen"
 )
@@ -84,7 +82,7 @@ func (a *app) screen(ctx context.Context, path, source string, earlier screen.Ea
 	for _, warning := range j.Warnings {
 		a.note("warning: %s", warning)
 	}
-	if err := a.printScreening(ctx, list, j, earlier); err != nil {
+	if err := a.printScreening(ctx, screen.Result{List: list, Job: j, Earlier: earlier}); err != nil {
 		return err
 	}
 	if j.Rows.Rejected > 0 {
@@ -94,30 +92,17 @@ func (a *app) screen(ctx context.Context, path, source string, earlier screen.Ea
 	return a.exitStatusOf(j)
 }
 
-func (a *app) printScreening(ctx context.Context, list screen.List, j *job.Job, earlier screen.Earlier) error {
-	each := func(show func(screen.Line) error) error {
-		return list.Lines(ctx, j, func(line screen.Line) error {
-			if earlier != nil && !earlier.IsNew(line) {
-				return nil
-			}
-			return show(line)
-		})
+func (a *app) printScreening(ctx context.Context, result screen.Result) error {
+	if !a.json {
+		return result.WriteCSV(ctx, a.stdout)
 	}
-	if a.json {
-		var lines []screen.Line
-		err := each(func(line screen.Line) error {
-			lines = append(lines, line)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		return a.print(lines, nil)
-	}
-	out := pack.NewWriter(a.stdout, pack.Format{Spreadsheet: true})
-	if err := out.Row(screen.Header()...); err != nil {
+	var lines []screen.Line
+	err := result.Each(ctx, func(line screen.Line) error {
+		lines = append(lines, line)
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	err := each(func(line screen.Line) error { return out.Row(line.Cells()...) })
-	return errors.Join(err, out.Flush())
+	return a.print(lines, nil)
 }

@@ -19,7 +19,7 @@ func (a *app) qualityCommand() *cobra.Command {
 		Short: "Show how complete and valid the records are, and what waits for a steward",
 		Args:  cobra.NoArgs,
 		RunE: a.atDesk(func(ctx context.Context, desk steward.Desk, _ []string) error {
-			measured, err := dataquality.Measure(ctx, desk)
+			measured, err := new(dataquality.Meter).Measure(ctx, desk)
 			if err != nil {
 				return err
 			}

@@ -29,6 +29,8 @@ const (
 	headerTimeout  = 10 * time.Second
 	// shutdownWait is how long requests have to end after Ctrl-C, which should stop the command within two seconds.
 	shutdownWait = time.Second
+	// qualityInterval is how often data quality is measured for its history, if the records have changed.
+	qualityInterval = time.Hour
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -98,6 +100,7 @@ func (a *app) serve(ctx context.Context, address string, site *console.Server) e
 	}
 	site.Hub = access.Guard(engine)
 	defer site.Hub.Close()
+	defer job.Every(ctx, qualityInterval, a.noteQuality(site.Hub))()
 	if a.local == nil {
 		return serveUntilDone(ctx, listener, site.Handler())
 	}
@@ -140,6 +143,14 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		// Requests that are still running after that are cut off.
 		_ = server.Shutdown(closing)
 		return nil
+	}
+}
+
+func (a *app) noteQuality(hub *access.Hub) func(context.Context) {
+	return func(ctx context.Context) {
+		if err := hub.NoteQuality(ctx); err != nil && ctx.Err() == nil {
+			a.note("%s warning: data quality was not measured: %v", a.engine.Now().Format(time.DateTime), err)
+		}
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 )
 
 func (a *app) uploadCommand() *cobra.Command {
-	return group("upload", "See which files are waiting or loaded, and set one aside",
-		a.uploadListCommand(), a.uploadSkipCommand())
+	return group("upload", "See which files are waiting or loaded, and set one aside or put it back",
+		a.uploadListCommand(), a.uploadSkipCommand(), a.uploadRestoreCommand())
 }
 
 func (a *app) uploadListCommand() *cobra.Command {
@@ -41,22 +41,33 @@ func (a *app) uploadListCommand() *cobra.Command {
 func (a *app) uploadSkipCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "skip NAME PATH",
-		Short: "Set a file aside until it is written again",
+		Short: "Set a file aside until it is written again, or put back",
 		Args:  cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			cfg, source, err := a.openSource(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			skipped, err := upload.Skip(cmd.Context(), a.engine.Ports, cfg, source, args[1])
-			if err != nil {
-				return err
-			}
-			return a.print(skipped, func(r *report) {
-				r.line("%s will pass over %s until it is written again, or named with --file.",
-					source.Name, skipped.Path)
-			})
-		},
+		RunE:  a.changeUpload(upload.Skip, "%s will pass over %s until it is written again, or named with --file."),
+	}
+}
+
+func (a *app) uploadRestoreCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "restore NAME PATH",
+		Short: "Put back a file that was set aside, or held when its job was cancelled",
+		Args:  cobra.ExactArgs(2),
+		RunE:  a.changeUpload(upload.Restore, "The next job of %s will read %s."),
+	}
+}
+
+// changeUpload takes a source and a file as its arguments, and names both in the outcome.
+func (a *app) changeUpload(change upload.Change, outcome string) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		cfg, source, err := a.openSource(cmd.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		changed, err := change(cmd.Context(), a.engine.Ports, cfg, source, args[1])
+		if err != nil {
+			return err
+		}
+		return a.print(changed, func(r *report) { r.line(outcome, source.Name, changed.Path) })
 	}
 }
 
@@ -83,6 +94,9 @@ func describeUploads(r *report, source *config.Source, uploads []upload.Upload) 
 		status := string(u.Status)
 		if u.Job != 0 {
 			status += " by job " + jobID(u.Job)
+		}
+		if u.Status == upload.Held {
+			status += " since job " + jobID(u.CancelledJob) + " was cancelled"
 		}
 		r.row(u.Path, u.Alias, humanize.Bytes(uint64(max(0, u.Size))), u.Modified, status)
 	}

@@ -52,6 +52,11 @@ func (s *Server) Handler() http.Handler {
 	s.addRecords(api)
 	s.addSuspects(api)
 	s.addSQL(api)
+	s.addWaitingUploads(api)
+	s.addQuality(api)
+	s.addMatchFiles(api)
+	s.addScreenings(api)
+	s.addEvaluations(api)
 	describeQuotedNumbers(api.OpenAPI().Components.Schemas)
 
 	pages, _ := fs.Sub(embedded, "web") // The name is valid.

@@ -13,6 +13,8 @@ import (
 	"github.com/tributary-mdm/tributary/shared/app/access"
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/job/background"
+	"github.com/tributary-mdm/tributary/shared/load/screen"
 	"github.com/tributary-mdm/tributary/shared/port/files"
 	"github.com/tributary-mdm/tributary/shared/port/sqlengine"
 	"github.com/tributary-mdm/tributary/shared/port/state"
@@ -47,7 +49,7 @@ func warningsIn(err error) []error {
 const retryAfter = "5"
 
 // commandAdvice ends some errors, for someone at a terminal.
-var commandAdvice = regexp.MustCompile(": (try|see) `tributary [^`]*`$")
+var commandAdvice = regexp.MustCompile("(: (try|see)| with) `tributary [^`]*`$")
 
 // reasonOf words an error for someone who is using a page or the API.
 func reasonOf(err error) string {
@@ -59,14 +61,19 @@ func reasonOf(err error) string {
 
 func statusOf(err error) int {
 	_, busy := errors.AsType[*job.BusyError](err)
+	failed, _ := errors.AsType[*background.Failure](err)
 	switch {
+	case failed != nil && failed.Forbidden:
+		return http.StatusForbidden
+	case failed != nil && failed.Mistake:
+		return http.StatusBadRequest
 	case errors.Is(err, context.DeadlineExceeded):
 		return http.StatusGatewayTimeout
 	case errors.Is(err, access.ErrUnknown):
 		return http.StatusUnauthorized
 	case isAny(err, access.ErrForbidden, steward.ErrReadOnly, query.ErrForbidden):
 		return http.StatusForbidden
-	case isAny(err, state.ErrNotFound, files.ErrNotFound, steward.ErrNotFound, query.ErrGone):
+	case isAny(err, state.ErrNotFound, files.ErrNotFound, steward.ErrNotFound, background.ErrGone, screen.ErrGone):
 		return http.StatusNotFound
 	case busy, isAny(err, job.ErrTokenReused, job.ErrEnded, job.ErrSealed, state.ErrConflict, steward.ErrRefused):
 		return http.StatusConflict

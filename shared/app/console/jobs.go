@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/export"
 	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/load/reject"
+	"github.com/tributary-mdm/tributary/shared/port/files"
 )
 
 // maxStartBytes has room for export.MaxVIDs.
@@ -27,8 +30,10 @@ func (s *Server) addJobs(api huma.API) {
 		"List jobs, newest first"), asAdmin(s, listJobs))
 	handle(api, operation(access.Admin, "getJob", "GET /jobs/{id}",
 		"Get a job; poll it until its status is neither queued nor running"), asAdmin(s, getJob))
+	handle(api, operation(access.Admin, "listRejections", "GET /jobs/{id}/rejections",
+		"List the rows that a job rejected, with the reasons"), asAdmin(s, listRejections))
 	handle(api, operation(access.Admin, "cancelJob", "POST /jobs/{id}/cancel",
-		"Stop a job, so that it saves nothing"), asAdmin(s, cancelJob))
+		"Stop a job, so that it saves nothing, and hold its uploads"), asAdmin(s, cancelJob))
 }
 
 type startOptions struct {
@@ -96,6 +101,28 @@ type jobInput struct {
 
 func getJob(ctx context.Context, engine *job.Engine, in *jobInput) (*job.Job, error) {
 	return job.Get(ctx, engine.State, in.ID)
+}
+
+type rejectionsInput struct {
+	ID int64 `path:"id" minimum:"1"`
+	Paging
+}
+
+type rejectionPage struct {
+	Rows  []reject.Line `json:"rows"`
+	Total int64         `json:"total"`
+}
+
+func listRejections(ctx context.Context, engine *job.Engine, in *rejectionsInput) (rejectionPage, error) {
+	j, err := job.Get(ctx, engine.State, in.ID)
+	if err != nil {
+		return rejectionPage{}, err
+	}
+	rows, err := reject.Read(ctx, engine.Exchange, j, in.Offset, in.Limit)
+	if errors.Is(err, files.ErrNotFound) {
+		err = huma.Error404NotFound("the file of rejected rows is no longer kept")
+	}
+	return rejectionPage{rows, j.Rows.Rejected}, err
 }
 
 func cancelJob(ctx context.Context, engine *job.Engine, in *jobInput) (*job.Job, error) {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tributary-mdm/tributary/shared/app/access"
+	"github.com/tributary-mdm/tributary/shared/load/screen"
 )
 
 // walk is a request that one route answers with success, and the least role that may make it.
@@ -61,6 +62,31 @@ var walks = map[string]walk{
 	"POST /api/suspects/next":                 {access.Steward, "", ""},
 	"POST /api/suspects/claim":                {access.Steward, "", `{"tasks": [1]}`},
 	"POST /api/suspects/assign":               {access.Steward, "", `{"tasks": [1], "steward": "me"}`},
+
+	"GET /api/quality":               {access.Reader, "", ""},
+	"GET /api/quality/history":       {access.Reader, "/api/quality/history?object=hcp", ""},
+	"GET /api/quality/records":       {access.Reader, "/api/quality/records?object=hcp&figure=resolved", ""},
+	"GET /api/match/options":         {access.Reader, "", ""},
+	"POST /api/match/files":          {access.Steward, "", `{"name": "people.csv", "size": 3}`},
+	"PUT /api/match/files/{file}":    {access.Steward, "/api/match/files/" + screen.NewID() + "?name=a.csv", "id\n"},
+	"POST /api/screenings":           {access.Steward, "", `{"file": "{list}", "source": "claims"}`},
+	"GET /api/screenings":            {access.Steward, "", ""},
+	"GET /api/screenings/{id}":       {access.Steward, "/api/screenings/{screening}", ""},
+	"GET /api/screenings/{id}/lines": {access.Steward, "/api/screenings/{screening}/lines", ""},
+	"GET /api/screenings/{id}/csv":   {access.Steward, "/api/screenings/{screening}/csv", ""},
+	"DELETE /api/screenings/{id}":    {access.Steward, "/api/screenings/{screening}", ""},
+	"POST /api/evaluations":          {access.Steward, "", "{}"},
+	"GET /api/evaluations/{id}":      {access.Steward, "/api/evaluations/{evaluation}", ""},
+	"DELETE /api/evaluations/{id}":   {access.Steward, "/api/evaluations/{evaluation}", ""},
+
+	"GET /api/uploads": {access.Admin, "", ""},
+	"POST /api/subscriptions/{name}/uploads/skip": {
+		access.Admin, "/api/subscriptions/load/uploads/skip?path={upload}", "",
+	},
+	"POST /api/subscriptions/{name}/uploads/restore": {
+		access.Admin, "/api/subscriptions/load/uploads/restore?path={upload}", "",
+	},
+	"GET /api/jobs/{id}/rejections": {access.Admin, "/api/jobs/1/rejections", ""},
 
 	"GET /api/subscriptions":              {access.Admin, "", ""},
 	"GET /api/subscriptions/{name}/flow":  {access.Admin, "/api/subscriptions/load/flow", ""},
@@ -131,6 +157,7 @@ func (s *site) walk(route string, w walk, role access.Role) {
 	if w.path != "" {
 		route = method + " " + s.fillIn(w.path, caller)
 	}
+	w.body = s.fillIn(w.body, caller)
 	for _, unknown := range []string{"", "Bearer ", "Bearer wrong", token} {
 		s.call(route, w.body, http.StatusUnauthorized, header("Authorization", unknown))
 	}
@@ -147,6 +174,23 @@ func (s *site) walk(route string, w walk, role access.Role) {
 func (s *site) fillIn(path string, caller func(*http.Request)) string {
 	if strings.Contains(path, "{run}") {
 		return strings.ReplaceAll(path, "{run}", s.finishedRun(everyone, caller))
+	}
+	if strings.Contains(path, "{list}") {
+		return strings.ReplaceAll(path, "{list}", s.bring("people.csv", guests))
+	}
+	if strings.Contains(path, "{screening}") {
+		return strings.ReplaceAll(path, "{screening}", s.screen(guests))
+	}
+	if strings.Contains(path, "{evaluation}") {
+		// A reader has none, and is refused whatever the ID.
+		started := struct{ ID string }{"1"}
+		_, answer := s.try("POST /api/evaluations", `{"labels": "`+s.bring("labels.csv", labels)+`"}`, caller)
+		s.decode(answer, &started)
+		return strings.ReplaceAll(path, "{evaluation}", started.ID)
+	}
+	if strings.Contains(path, "{upload}") {
+		s.Put("inbound/crm/people_2.csv", "id\n9\n")
+		return strings.ReplaceAll(path, "{upload}", "people_2.csv")
 	}
 	if strings.Contains(path, "{waiting}") {
 		s.Put("inbound/crm/people_2.csv", "id,last_name__v\n9,Okafor\n")

@@ -69,7 +69,7 @@ func (s *Server) listTables(ctx context.Context, _ *struct{}) (list tableList, e
 		return list, err
 	}
 	cfg := session.Config()
-	for _, t := range query.Schema(cfg) {
+	for _, t := range session.BuiltInTables() {
 		_, isObject := cfg.Model().Object(t.Name)
 		list.BuiltIn = append(list.BuiltIn, builtInTable{t.Name, isObject, t.Columns})
 	}

@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -30,7 +31,41 @@ func listSubscriptions(ctx context.Context, engine *job.Engine, _ *struct{}) ([]
 }
 
 type subscriptionInput struct {
-	Name string `path:"name"`
+	Name string `path:"name" doc:"Its name now, or one that it had in a job"`
+	Code string `query:"code" doc:"Its lasting identity, which counts for more than the name"`
+}
+
+// renamedWithin is how many of the newest jobs are searched for a subscription's former name.
+const renamedWithin = 1000
+
+// findSubscription follows a subscription across a rename.
+func findSubscription(
+	ctx context.Context, engine *job.Engine, cfg *config.Config, in *subscriptionInput,
+) (*config.Subscription, error) {
+	code := in.Code
+	if code == "" {
+		if sub, err := cfg.Subscription(in.Name); err == nil {
+			return sub, nil
+		}
+		jobs, err := job.List(ctx, engine.State, job.Page{Limit: renamedWithin})
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(jobs, func(j *job.Job) bool { return j.Subscription == in.Name }); i >= 0 {
+			code = jobs[i].Code
+		}
+	}
+	for _, sub := range cfg.Subscriptions() {
+		if code == sub.Code || code == job.ScreeningCode(sub.Code) {
+			return sub, nil
+		}
+	}
+	// Its code may have changed instead.
+	sub, err := cfg.Subscription(in.Name)
+	if err != nil {
+		return nil, huma.Error404NotFound(err.Error())
+	}
+	return sub, nil
 }
 
 type subscriptionFlow struct {
@@ -43,9 +78,9 @@ func getFlow(ctx context.Context, engine *job.Engine, in *subscriptionInput) (*s
 	if err != nil {
 		return nil, err
 	}
-	sub, err := cfg.Subscription(in.Name)
+	sub, err := findSubscription(ctx, engine, cfg, in)
 	if err != nil {
-		return nil, huma.Error404NotFound(err.Error())
+		return nil, err
 	}
 	one, err := status.Of(ctx, engine, cfg, []*config.Subscription{sub})
 	if err != nil {

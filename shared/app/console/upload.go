@@ -25,12 +25,49 @@ func (s *Server) addUploads(api huma.API) {
 	handle(api, operation(access.Admin, "planUpload", "POST /files/uploads",
 		"Find where to PUT a file for inbound/. On a hosted console, a file over 4 MB can go no other way"),
 		asAdmin(s, s.planUpload))
-	upload := operation(access.Admin, "uploadFile", "PUT /files/content",
-		"Upload a file under inbound/, whole or not at all")
-	handle(api, upload, asAdmin(s, uploadFile))
+	handleUpload(api, operation(access.Admin, "uploadFile", "PUT /files/content",
+		"Upload a file under inbound/, whole or not at all"), asAdmin(s, uploadFile))
+}
+
+// handleUpload adds an endpoint that takes a file with PUT. Its input embeds Content.
+func handleUpload[In, Out any](api huma.API, op huma.Operation, handler func(context.Context, *In) (Out, error)) {
+	handle(api, op, handler)
 	// The body is described afterwards, or it would be read into memory to be checked.
 	content := map[string]*huma.MediaType{binary: {}}
-	api.OpenAPI().Paths[upload.Path].Put.RequestBody = &huma.RequestBody{Required: true, Content: content}
+	api.OpenAPI().Paths[op.Path].Put.RequestBody = &huma.RequestBody{Required: true, Content: content}
+}
+
+// Content is a request's body, as a stream. It is exported so that the inputs that embed it can be filled.
+type Content struct {
+	body io.Reader
+	// length is 0 if it is not known. The body is bounded as it is read.
+	length int64
+}
+
+// Resolve implements huma.Resolver.
+func (c *Content) Resolve(ctx huma.Context) []error {
+	c.body = http.MaxBytesReader(nil, io.NopCloser(ctx.BodyReader()), maxUploadBytes)
+	c.length, _ = strconv.ParseInt(ctx.Header("Content-Length"), 10, 64)
+	return nil
+}
+
+// uploadError words the failure to write an uploaded file.
+func uploadError(name string, err error) error {
+	if errors.Is(err, files.ErrExists) {
+		return errTaken(name)
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return errTooLarge(maxUploadBytes)
+	}
+	return err
+}
+
+// uploadLimit is the size of the largest file for which an upload can be planned.
+func (s *Server) uploadLimit() int64 {
+	if s.Hosting != nil {
+		return files.MaxLinkedUpload
+	}
+	return maxUploadBytes
 }
 
 // plannedFile is a file that is about to be uploaded.
@@ -82,13 +119,12 @@ type planInput struct{ Body plannedFile }
 
 func (s *Server) planUpload(ctx context.Context, engine *job.Engine, in *planInput) (uploadPlan, error) {
 	file := in.Body
+	if err := file.check(ctx, engine.Exchange, s.uploadLimit()); err != nil {
+		return uploadPlan{}, err
+	}
 	if s.Hosting == nil {
 		query := url.Values{"key": {file.Key}, "replace": {strconv.FormatBool(file.Replace)}}
-		plan := uploadPlan{URL: apiRoot + "/files/content?" + query.Encode()}
-		return plan, file.check(ctx, engine.Exchange, maxUploadBytes)
-	}
-	if err := file.check(ctx, engine.Exchange, files.MaxLinkedUpload); err != nil {
-		return uploadPlan{}, err
+		return uploadPlan{URL: apiRoot + "/files/content?" + query.Encode()}, nil
 	}
 	link, err := s.Hosting.exchange.UploadLink(ctx, file.Key, file.Size, file.Replace)
 	return uploadPlan(link), err
@@ -97,22 +133,11 @@ func (s *Server) planUpload(ctx context.Context, engine *job.Engine, in *planInp
 type uploadInput struct {
 	Key     string `query:"key" required:"true" pattern:"^inbound/" maxLength:"1024" example:"inbound/crm/people.csv"`
 	Replace bool   `query:"replace" doc:"Replace a file of that name, which may not have been loaded yet"`
-
-	content io.Reader
-	length  string
-}
-
-// Resolve implements huma.Resolver, to take the body as a stream.
-func (in *uploadInput) Resolve(ctx huma.Context) []error {
-	in.content = ctx.BodyReader()
-	in.length = ctx.Header("Content-Length")
-	return nil
+	Content
 }
 
 func uploadFile(ctx context.Context, engine *job.Engine, in *uploadInput) (entry, error) {
-	// A body of unknown length is bounded as it is read.
-	length, _ := strconv.ParseInt(in.length, 10, 64)
-	if err := (plannedFile{in.Key, length, in.Replace}).check(ctx, engine.Exchange, maxUploadBytes); err != nil {
+	if err := (plannedFile{in.Key, in.length, in.Replace}).check(ctx, engine.Exchange, maxUploadBytes); err != nil {
 		return entry{}, err
 	}
 	write := files.WriteNew
@@ -121,14 +146,8 @@ func uploadFile(ctx context.Context, engine *job.Engine, in *uploadInput) (entry
 	}
 	saved := entry{Key: in.Key, Files: 1, Modified: engine.Now()}
 	err := write(ctx, engine.Exchange, in.Key, func(w io.Writer) (err error) {
-		saved.Size, err = io.Copy(w, http.MaxBytesReader(nil, io.NopCloser(in.content), maxUploadBytes))
+		saved.Size, err = io.Copy(w, in.body)
 		return err
 	})
-	if errors.Is(err, files.ErrExists) {
-		return entry{}, errTaken(in.Key)
-	}
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return entry{}, errTooLarge(maxUploadBytes)
-	}
-	return saved, err
+	return saved, uploadError(in.Key, err)
 }

@@ -61,8 +61,8 @@ func (d *drawing) imports(source *config.Source) []Card {
 			counts := d.run.Objects[entry.Object]
 			cards = append(cards, Card{
 				ID: entry.Object, Title: entry.Object,
-				Figure: figure(tally{counts.Added, "added"}, tally{counts.Updated, "updated"},
-					tally{counts.Unchanged, "unchanged"}),
+				Figure: d.unlessSaved(figure(tally{counts.Added, "added"}, tally{counts.Updated, "updated"},
+					tally{counts.Unchanged, "unchanged"})),
 			})
 		}
 		card := &cards[indexOf(cards, entry.Object)]
@@ -91,7 +91,16 @@ func (d *drawing) matches() string {
 		ask += counts.Ask
 		unmatched += counts.Unmatched
 	}
-	return figure(tally{key, "by key"}, tally{act, "matched"}, tally{ask, "to review"}, tally{unmatched, "unmatched"})
+	return d.unlessSaved(figure(
+		tally{key, "by key"}, tally{act, "matched"}, tally{ask, "to review"}, tally{unmatched, "unmatched"}))
+}
+
+// unlessSaved marks a figure of what a job would have done, if that did not last.
+func (d *drawing) unlessSaved(figure string) string {
+	if figure != "" && (d.run.Abandoned() || !d.run.Saves()) {
+		return figure + " (not saved)"
+	}
+	return figure
 }
 
 func (d *drawing) maintenance(m *config.Maintenance) {

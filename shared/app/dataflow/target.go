@@ -40,6 +40,9 @@ func (d *drawing) extracts(target *config.Target) []Card {
 		card := Card{ID: strings.ToLower(name), Title: name, Notes: []string{strings.Join(notes, ", ")}}
 		if counts, ran := d.run.Objects[name]; ran {
 			card.Figure = counted(counts.Exported, "row")
+			if d.run.Abandoned() {
+				card.Figure += " (not counted as sent)"
+			}
 		}
 		cards = append(cards, card)
 	}

@@ -33,6 +33,7 @@ func Standard() job.Pipeline {
 			job.Screening:          screeningStages(),
 		},
 		Ready: upload.Ready,
+		Hold:  upload.Hold,
 		Tidy:  tidy,
 	}
 }

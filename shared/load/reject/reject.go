@@ -134,13 +134,13 @@ func (w *writer) key() string {
 		// A query has put the hub's own values in the rows, and the system may not see them.
 		folder = config.LogsFolder
 	}
-	return fmt.Sprintf("%s/%s-REJECTED-job-%d.csv", folder, source.Name, w.run.Job.ID)
+	return folder + "/" + source.Name + fileSuffix(w.run.Job.ID)
 }
 
 // write takes, for each input, its chunks that have rejected rows.
 func (w *writer) write(ctx context.Context, out io.Writer, chunks [][]int) error {
 	w.out = pack.NewWriter(out, pack.Format{Spreadsheet: true})
-	if err := w.out.Row("file", "line", "column", "reason", "row"); err != nil {
+	if err := w.out.Row(header...); err != nil {
 		return err
 	}
 	for i, input := range w.read.Inputs {

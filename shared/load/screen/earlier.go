@@ -20,7 +20,7 @@ type hit struct{ key, vid string }
 // hitOf leaves out the apostrophe that a result puts before a key which looks like a formula.
 func hitOf(key, vid string) hit { return hit{strings.TrimLeft(key, "'"), vid} }
 
-var errNoResult = errors.New("this is no result of `match file`, which has the columns key, advice and vid__v")
+var errNoResult = errors.New("this is no result of screening a list, which has the columns key, advice and vid__v")
 
 // ReadEarlier reads a result that was saved as CSV.
 func ReadEarlier(result io.Reader) (Earlier, error) {

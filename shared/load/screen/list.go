@@ -5,6 +5,7 @@
 package screen
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/csv"
@@ -12,8 +13,10 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"strings"
 
+	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
@@ -54,13 +57,81 @@ type List struct {
 	key  string
 }
 
+// NewID returns the ID for a list that is yet to be stored. Nobody can guess it.
+func NewID() string { return strings.ToLower(rand.Text()) }
+
+var validID = regexp.MustCompile(`^[a-z2-7]{26}$`)
+
+func listFolder(id string) string { return staging.Root + "screening-" + id + "/list/" }
+
+// At returns the place for a list with an ID, under its file's name.
+func At(data files.Store, id, name string) (List, error) {
+	if !validID.MatchString(id) || strings.Contains(name, "/") {
+		return List{}, problem.Usagef("%.200q cannot be the name of a file", id+"/"+name)
+	}
+	list := List{data, listFolder(id) + name}
+	return list, files.CheckKey(list.key)
+}
+
+// ErrGone reports a list that was never stored, or has been deleted with its result.
+var ErrGone = errors.New("the file was not uploaded, or is no longer kept: upload it again")
+
+// Find returns the list that has been stored under an ID.
+func Find(ctx context.Context, data files.Store, id string) (List, error) {
+	if !validID.MatchString(id) {
+		return List{}, ErrGone
+	}
+	found, err := data.List(ctx, listFolder(id))
+	if err != nil || len(found) == 0 {
+		return List{}, cmp.Or(err, ErrGone)
+	}
+	return List{data, found[0].Key}, nil
+}
+
+// Of returns the list of a screening job.
+func Of(data files.Store, j *job.Job) List { return List{data, j.List} }
+
 // Put stores a list under its file's name. The caller must Close it. If it cannot, a sweep or an erasure will.
 func Put(ctx context.Context, data files.Store, name string, content io.Reader) (List, error) {
-	list := List{data, fmt.Sprintf("%sscreening-%s/list/%s", staging.Root, strings.ToLower(rand.Text()), name)}
-	return list, files.Write(ctx, data, list.key, func(w io.Writer) error {
+	list, err := At(data, NewID(), name)
+	if err != nil {
+		return list, err
+	}
+	return list, list.Write(ctx, content)
+}
+
+// Write stores the list, unless it has been.
+func (l List) Write(ctx context.Context, content io.Reader) error {
+	return files.WriteNew(ctx, l.data, l.key, func(w io.Writer) error {
 		_, err := io.Copy(w, content)
 		return err
 	})
+}
+
+// Key is where the list is in the data store.
+func (l List) Key() string { return l.key }
+
+// Name is that of the list's file.
+func (l List) Name() string { return path.Base(l.key) }
+
+// Open opens the list's file.
+func (l List) Open(ctx context.Context) (files.File, error) { return l.data.Open(ctx, l.key) }
+
+// Reserve keeps a list for one source, since it has room for only one result. It is safe to repeat.
+func (l List) Reserve(ctx context.Context, source string) error {
+	key := l.folder() + "source"
+	err := files.WriteNew(ctx, l.data, key, func(w io.Writer) error {
+		_, err := io.WriteString(w, source)
+		return err
+	})
+	if !errors.Is(err, files.ErrExists) {
+		return err
+	}
+	first, err := files.ReadBytes(ctx, l.data, key)
+	if err == nil && string(first) != source {
+		err = problem.Usagef("this file has been screened as %s: upload it again to screen it as %s", first, source)
+	}
+	return err
 }
 
 // Request asks for the job that screens the list with a source's map and match settings.
@@ -88,6 +159,9 @@ func (l List) writePart(ctx context.Context, number int, produce func(add func(L
 func (l List) Lines(ctx context.Context, j *job.Job, visit func(Line) error) error {
 	for number := range j.Shards + 1 {
 		file, err := l.data.Open(ctx, l.part(number))
+		if errors.Is(err, files.ErrNotFound) {
+			err = ErrGone
+		}
 		if err != nil {
 			return fmt.Errorf("reading the result of job %d: %w", j.ID, err)
 		}

@@ -39,6 +39,7 @@ type Superseded struct {
 
 // Choose decides which uploads a job reads.
 func (f *Folder) Choose(j *job.Job) (Choice, error) {
+	f.releaseForRetry(j)
 	candidates, err := f.candidates(j.Options)
 	if err != nil {
 		return Choice{}, err
@@ -50,9 +51,23 @@ func (f *Folder) Choose(j *job.Job) (Choice, error) {
 	for _, stray := range f.strays[:min(straysShown, len(f.strays))] {
 		c.PassedOver = append(c.PassedOver, job.PassedOver{File: path.Base(stray.Key), Reason: "fits no file's name"})
 	}
-	switch {
+	var held []Upload
+	if len(j.Options.Files) == 0 {
+		held = f.With(Held)
+	}
+	for _, u := range held {
+		reason := fmt.Sprintf("held since job %d was cancelled", u.CancelledJob)
+		c.PassedOver = append(c.PassedOver, job.PassedOver{File: u.Name(), Reason: reason})
+	}
+	switch needed := f.needed(held, c.Read); {
+	case len(needed) > 0 && j.Attended():
+		err = errors.New(f.explainHeld(needed[0]))
+	case len(needed) > 0:
+		c.Skip = f.explainHeld(needed[0])
 	case len(c.Read) > 0 || len(f.files) == 0:
 		c.Skip, err = f.checkComplete(c, j)
+	case len(held) > 0:
+		c.Skip = f.explainHeld(held[0])
 	case len(c.late) > 0:
 		c.Skip = f.explainLate(c.late[0])
 	case len(f.strays) > 0:
@@ -69,7 +84,7 @@ func (f *Folder) candidates(options job.Options) ([]Upload, error) {
 	case len(options.Files) > 0:
 		return f.named(options.Files)
 	case options.Reload:
-		return filter(f.Uploads, func(u Upload) bool { return u.Status != Skipped }), nil
+		return f.With(Waiting, Loaded, PassedOver), nil
 	}
 	return f.waiting(), nil
 }

@@ -24,9 +24,6 @@ const (
 	// kindLedger items point at a subscription's current ledger. The list itself
 	// is a file, because years of uploads would outgrow a state item.
 	kindLedger = "upload-ledger"
-	// kindSkipped items hold one skipped upload each. They are apart from the
-	// ledger, so that skipping cannot conflict with a job's commit.
-	kindSkipped = "upload-skipped"
 	// ledgerLife is how long a replaced ledger stays for those still reading it.
 	ledgerLife = time.Hour
 )
@@ -38,6 +35,8 @@ type ledger struct {
 	Consumed map[string]ledgerEntry `json:"consumed"`
 	// Latest has the last upload to be loaded under each alias, in lower case. It outlasts the file.
 	Latest map[string]latestUpload `json:"latest,omitempty"`
+	// LastJob is the latest to have consumed any.
+	LastJob int64 `json:"last_job,omitempty"`
 
 	// key is where the ledger is stored, and version is that of the state item that points at it.
 	key     string
@@ -46,7 +45,6 @@ type ledger struct {
 
 // ledgerEntry records what became of one version of an upload.
 type ledgerEntry struct {
-	Key        string `json:"key,omitempty"`
 	Version    string `json:"version"`
 	Job        int64  `json:"job,omitempty"`
 	PassedOver bool   `json:"passed_over,omitempty"`
@@ -115,6 +113,7 @@ func Consume(ctx context.Context, run *job.Run, receipts []Receipt) ([]state.Cha
 			l.Latest[strings.ToLower(r.Alias)] = latestUpload{Key: r.Key, Modified: r.Modified}
 		}
 	}
+	l.LastJob = run.Job.ID
 	key, err := l.save(ctx, run)
 	if err != nil {
 		return nil, err
@@ -158,23 +157,4 @@ func (l *ledger) save(ctx context.Context, run *job.Run) (string, error) {
 		return "", err
 	}
 	return key, files.WriteBytes(ctx, run.Data, key, content)
-}
-
-// loadSkipped returns the version that was skipped of each key.
-func loadSkipped(ctx context.Context, ports job.Ports, code string) (map[string]string, error) {
-	entries, err := state.LoadAll[ledgerEntry](ctx, ports.State, state.Range{Kind: kindSkipped, Prefix: code + "/"})
-	versions := map[string]string{}
-	for _, entry := range entries {
-		versions[entry.Key] = entry.Version
-	}
-	return versions, err
-}
-
-func saveSkipped(ctx context.Context, ports job.Ports, code string, u Upload) error {
-	key := state.Key{Kind: kindSkipped, ID: code + "/" + u.Name()}
-	change, err := state.Saving(key, ledgerEntry{Key: u.Path, Version: u.Version}, state.AnyVersion)
-	if err != nil {
-		return err
-	}
-	return ports.State.Apply(ctx, change)
 }

@@ -27,6 +27,8 @@ const (
 	// PassedOver uploads were consumed unread, because a newer full feed had come.
 	PassedOver Status = "passed over"
 	Skipped    Status = "skipped"
+	// Held uploads were to be read by a job that someone cancelled. They do not go along with later ones.
+	Held Status = "held"
 )
 
 // Upload is a file in a source's folder that fits one of its file definitions,
@@ -40,6 +42,8 @@ type Upload struct {
 	Status   Status    `json:"status"`
 	// Job is the job that consumed it.
 	Job int64 `json:"job,omitempty"`
+	// CancelledJob is the job that left it Held.
+	CancelledJob int64 `json:"cancelled_job,omitempty"`
 
 	// File is the definition that it fits, or nil for the marker.
 	File    *File  `json:"-"`
@@ -94,8 +98,9 @@ func List(ctx context.Context, ports job.Ports, cfg *config.Config, source *conf
 		if consumed := f.ledger.Consumed[u.Path]; consumed.Version == u.Version {
 			u.Status = consumed.status()
 			u.Job = consumed.Job
-		} else if skipped[u.Path] == u.Version {
-			u.Status = Skipped
+		} else if aside := skipped[u.Path]; aside.Version == u.Version {
+			u.Status = aside.status()
+			u.CancelledJob = aside.CancelledJob
 		}
 		if !f.add(u) && !anySourceReads(cfg, u.Path) {
 			f.strays = append(f.strays, info)
@@ -146,26 +151,6 @@ func isScratch(name string) bool {
 	return hidden || slices.Contains(unfinished, strings.ToLower(path.Ext(name)))
 }
 
-// Skip sets a waiting upload aside until it is written again.
-func Skip(
-	ctx context.Context, ports job.Ports, cfg *config.Config, source *config.Source, name string,
-) (Upload, error) {
-	folder, err := List(ctx, ports, cfg, source)
-	if err != nil {
-		return Upload{}, err
-	}
-	uploads, err := folder.named([]string{name})
-	if err != nil {
-		return Upload{}, err
-	}
-	u := uploads[0]
-	if u.Job != 0 {
-		return u, problem.Usagef("job %d has already %s %s", u.Job, u.Status, u.Path)
-	}
-	u.Status = Skipped
-	return u, saveSkipped(ctx, ports, source.Code, u)
-}
-
 // named returns the uploads that the user named, by file name or by path.
 func (f *Folder) named(names []string) ([]Upload, error) {
 	var known []string
@@ -186,8 +171,11 @@ func (f *Folder) named(names []string) ([]Upload, error) {
 	return filter(f.Uploads, func(u Upload) bool { return wanted[u.Path] }), nil
 }
 
-func (f *Folder) waiting() []Upload {
-	return filter(f.Uploads, func(u Upload) bool { return u.Status == Waiting })
+func (f *Folder) waiting() []Upload { return f.With(Waiting) }
+
+// With returns the uploads that have any of some statuses.
+func (f *Folder) With(statuses ...Status) []Upload {
+	return filter(f.Uploads, func(u Upload) bool { return slices.Contains(statuses, u.Status) })
 }
 
 // lacking returns the required files of which there is no upload.

@@ -40,7 +40,10 @@ func (f *Folder) Holdup() string {
 	c := f.divide(waiting, false)
 	lacking := f.lacking(c.Read)
 	strays := f.newStrays()
+	held := f.With(Held)
 	switch {
+	case len(held) > 0:
+		return f.explainHeld(held[0])
 	case len(c.late) > 0:
 		return f.explainLate(c.late[0])
 	case len(c.Read) > 0 && len(lacking) > 0:

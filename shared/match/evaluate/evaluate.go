@@ -53,22 +53,23 @@ type Trial struct {
 	Suspects int64 `json:"suspects"`
 }
 
-// Accuracy counts pairs of labelled keys. A share of no pairs is 1.
+// Accuracy is the shares that some PairCounts give. A share of no pairs is 1.
 type Accuracy struct {
 	Precision float64 `json:"precision"`
 	Recall    float64 `json:"recall"`
 	F1        float64 `json:"f1"`
-	pairCounts
+	PairCounts
 }
 
-type pairCounts struct {
+// PairCounts counts pairs of labelled keys.
+type PairCounts struct {
 	// Right and Wrong pairs are in one record, and Missed ones should be.
 	Right  int64 `json:"right_pairs"`
 	Wrong  int64 `json:"wrong_pairs"`
 	Missed int64 `json:"missed_pairs"`
 }
 
-func (a *Accuracy) add(more pairCounts) {
+func (a *Accuracy) add(more PairCounts) {
 	a.Right += more.Right
 	a.Wrong += more.Wrong
 	a.Missed += more.Missed

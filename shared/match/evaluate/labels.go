@@ -84,7 +84,7 @@ func (l fileLabels) truthOf(keys []foundKey) truth {
 
 func (fileLabels) noneFound(missing []string) error {
 	return problem.Usagef("no live record has any of the labelled keys, such as %.80q: "+
-		"write each as `tributary record show` does", missing[0])
+		"write each as its record shows it, such as crm:HCP:17", missing[0])
 }
 
 // decidedLabels say of some pairs of keys whether they belong together, and nothing of the others.

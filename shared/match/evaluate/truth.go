@@ -8,7 +8,7 @@ import (
 // truth is what the labels say of a list of keys. Its methods take the cluster
 // that each key is in, and never go through all the pairs.
 type truth interface {
-	count(clusters []int64) pairCounts
+	count(clusters []int64) PairCounts
 	slips(clusters []int64) []slip
 }
 
@@ -23,13 +23,13 @@ type slip struct {
 // groupTruth has the number of each key's label.
 type groupTruth []int64
 
-func (labels groupTruth) count(clusters []int64) pairCounts {
+func (labels groupTruth) count(clusters []int64) PairCounts {
 	both := make([][2]int64, len(labels))
 	for i := range both {
 		both[i] = [2]int64{labels[i], clusters[i]}
 	}
 	right := equalPairs(both)
-	return pairCounts{Right: right, Wrong: equalPairs(clusters) - right, Missed: equalPairs(labels) - right}
+	return PairCounts{Right: right, Wrong: equalPairs(clusters) - right, Missed: equalPairs(labels) - right}
 }
 
 // equalPairs counts the pairs of positions that have the same value.
@@ -93,7 +93,7 @@ type labelledPair struct {
 // pairTruth has only the pairs that are known.
 type pairTruth []labelledPair
 
-func (pairs pairTruth) count(clusters []int64) (counts pairCounts) {
+func (pairs pairTruth) count(clusters []int64) (counts PairCounts) {
 	for _, p := range pairs {
 		switch together := clusters[p.a] == clusters[p.b]; {
 		case together && p.same:

@@ -2,15 +2,9 @@
 package dataquality
 
 import (
-	"context"
-	"maps"
 	"slices"
 
-	"github.com/tributary-mdm/tributary/shared/base/parallel"
-	"github.com/tributary-mdm/tributary/shared/match/suspect"
 	"github.com/tributary-mdm/tributary/shared/model"
-	"github.com/tributary-mdm/tributary/shared/steward"
-	"github.com/tributary-mdm/tributary/shared/store/master"
 )
 
 // Report is a hub's data quality at one revision.
@@ -59,42 +53,6 @@ type Backlog struct {
 	Splits  int64 `json:"splits"`
 }
 
-// Measure reads every record of the hub once.
-func Measure(ctx context.Context, desk steward.Desk) (Report, error) {
-	s, err := desk.Current(ctx, desk.Config)
-	if err != nil {
-		return Report{}, err
-	}
-	report := Report{Revision: s.Commit, Objects: map[string]*Object{}}
-	npis := map[string][]uint64{}
-	ranges := s.AllRanges()
-	selection := master.Selection{
-		Children: master.AllChildren, Fields: master.AllFields, Detail: master.Origins | master.Keys,
-	}
-	err = parallel.InOrder(ctx, len(ranges), func(ctx context.Context, i int) (*tally, error) {
-		chunk, err := s.Read(ctx, ranges[i], selection)
-		if err != nil {
-			return nil, err
-		}
-		return tallyOf(chunk), nil
-	}, func(t *tally) error {
-		for object, counted := range t.objects {
-			report.add(object, counted)
-		}
-		npis[t.entity] = append(npis[t.entity], t.npis...)
-		return nil
-	})
-	if err != nil {
-		return Report{}, err
-	}
-	maps.DeleteFunc(report.Objects, func(_ string, o *Object) bool { return o.Records+o.UnresolvedParents == 0 })
-	for name, object := range report.Objects {
-		object.Duplicates.SharedNPI = countShared(npis[name])
-	}
-	report.Backlog, err = backlogOf(ctx, s)
-	return report, err
-}
-
 func newObject(object *model.Object) *Object {
 	return &Object{Counts: *newCounts(object), Sources: map[string]*Counts{}}
 }
@@ -113,50 +71,53 @@ func measuredFields(object *model.Object) []*model.Field {
 	})
 }
 
-func (r *Report) add(object *model.Object, counted *Object) {
-	if r.Objects[object.Name] == nil {
-		r.Objects[object.Name] = newObject(object)
+// add keeps no part of what it is given.
+func (r *Report) add(name string, counted *Object) {
+	if counted.Records+counted.UnresolvedParents == 0 {
+		return
 	}
-	sum := r.Objects[object.Name]
+	if r.Objects[name] == nil {
+		r.Objects[name] = &Object{Sources: map[string]*Counts{}}
+	}
+	sum := r.Objects[name]
 	sum.add(&counted.Counts)
 	sum.Duplicates.Resolved += counted.Duplicates.Resolved
 	sum.UnresolvedParents += counted.UnresolvedParents
 	for system, counts := range counted.Sources {
-		sum.source(system, object).add(counts)
+		if sum.Sources[system] == nil {
+			sum.Sources[system] = &Counts{}
+		}
+		sum.Sources[system].add(counts)
 	}
 }
 
-func (o *Object) source(system string, object *model.Object) *Counts {
-	if o.Sources[system] == nil {
-		o.Sources[system] = newCounts(object)
-	}
-	return o.Sources[system]
-}
-
+// add takes the counts of the same fields, unless c has none yet.
 func (c *Counts) add(other *Counts) {
+	if c.Fields == nil {
+		c.Fields = make([]Field, len(other.Fields))
+	}
 	c.Records += other.Records
 	for i, field := range other.Fields {
+		c.Fields[i].Field = field.Field
 		c.Fields[i].Filled += field.Filled
 		c.Fields[i].Invalid += field.Invalid
 	}
 }
 
-// countShared returns how many of some values occur more than once.
-func countShared(values []uint64) (shared int64) {
-	slices.Sort(values)
-	for i, value := range values {
-		if i > 0 && values[i-1] == value || i+1 < len(values) && values[i+1] == value {
-			shared++
-		}
+// of returns the counts of a system's keys or, for a blank, of the master values. An object may be nil.
+func (o *Object) of(system string) Counts {
+	switch {
+	case o != nil && system == "":
+		return o.Counts
+	case o != nil && o.Sources[system] != nil:
+		return *o.Sources[system]
 	}
-	return shared
+	return Counts{}
 }
 
-func backlogOf(ctx context.Context, s *master.Snapshot) (Backlog, error) {
-	queue, err := suspect.Load(ctx, s)
-	if err != nil {
-		return Backlog{}, err
+func (c Counts) field(name string) Field {
+	if i := slices.IndexFunc(c.Fields, func(f Field) bool { return f.Field == name }); i >= 0 {
+		return c.Fields[i]
 	}
-	matches := len(queue.Pairs())
-	return Backlog{Matches: int64(matches), Splits: int64(len(queue.Tasks()) - matches)}, nil
+	return Field{Field: name}
 }

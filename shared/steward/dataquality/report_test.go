@@ -21,7 +21,7 @@ func TestTheReportCountsLiveRecordsByFieldAndSource(t *testing.T) {
 	h.Load("npi", "N,Hana,Villalobos,1588667638,")
 	h.OK(h.Desk().Merge(t.Context(), "crm:HCP:4", "crm:HCP:5"))
 
-	report, err := dataquality.Measure(t.Context(), h.Desk())
+	report, err := new(dataquality.Meter).Measure(t.Context(), h.Desk())
 	h.Must(err)
 	doctors := report.Objects["hcp"]
 	hubtest.Equal(t, doctors.Records, 4)
@@ -50,7 +50,7 @@ sources:
 `)
 	h.Put("inbound/crm/p.csv", "id,npi_num__v,email_1__v,at\n1,1003000126,a@example.com,h\n2,1003000126,a at example,\n")
 	h.Run("crm")
-	report, err := dataquality.Measure(t.Context(), h.Desk())
+	report, err := new(dataquality.Meter).Measure(t.Context(), h.Desk())
 	h.Must(err)
 	hubtest.Equal(t, report.Objects["hcp"].Duplicates.SharedNPI, 2)
 	hubtest.Equal(t, field(&report.Objects["hcp"].Counts, "email_1__v").Invalid, 1)

@@ -1,108 +1,119 @@
 package dataquality
 
 import (
-	"net/mail"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/lang/nex"
-	"github.com/tributary-mdm/tributary/shared/lang/normal"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/store/master"
-	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
-// tally is the counts of one range.
+// tally is the counts of one range, by object.
 type tally struct {
-	entity  string
-	objects map[*model.Object]*Object
-	// npis has the valid NPIs of the live entities.
-	npis []uint64
-	// countries has the primary country of each live entity.
-	countries  map[int64]string
-	normaliser normal.Normaliser
+	// Those who are withheld or masked are counted apart, since a reader's figures leave them out.
+	open, protected map[string]*Object
+	npis            []npiHolder
+}
+
+// npiHolder is a live entity with a valid NPI.
+type npiHolder struct {
+	npi, vid  int64
+	protected bool
+}
+
+// parts returns the counts that make up someone's figures.
+func (t *tally) parts(withProtected bool) []map[string]*Object {
+	if withProtected {
+		return []map[string]*Object{t.open, t.protected}
+	}
+	return []map[string]*Object{t.open}
 }
 
 func tallyOf(chunk *master.Chunk) *tally {
-	own := chunk.Entity()
-	t := &tally{entity: own.Object.Name, objects: map[*model.Object]*Object{}, countries: map[int64]string{}}
-	country, _ := own.Object.Field(model.PrimaryCountry)
-	npi, hasNPI := own.Object.Field(model.NPI)
-	for row, vid := range own.Owner {
-		if !own.Is(row, master.Master) || !own.Live(row) {
-			continue
-		}
-		t.countries[vid] = own.Fields[country.Index].At(row)
-		if hasNPI && nex.IsNPI(own.Fields[npi.Index].At(row)) {
-			number, _ := strconv.ParseUint(own.Fields[npi.Index].At(row), 10, 64)
-			t.npis = append(t.npis, number)
-		}
-	}
+	t := &tally{open: map[string]*Object{}, protected: map[string]*Object{}}
 	for _, table := range chunk.Tables {
-		t.objects[table.Object] = t.countTable(table)
+		rows := countedRows(chunk, table)
+		if table == chunk.Entity() {
+			t.npis = npiHolders(table, rows)
+		}
+		var protected []row
+		for _, r := range rows {
+			if r.protected {
+				protected = append(protected, r)
+			}
+		}
+		t.protected[table.Object.Name] = count(table, protected)
+		t.open[table.Object.Name] = count(table, slices.DeleteFunc(rows, func(r row) bool { return r.protected }))
 	}
 	return t
 }
 
-// countTable relies on each record's master row coming before its contributions.
-func (t *tally) countTable(table *master.Table) *Object {
+func npiHolders(table *master.Table, rows []row) (holders []npiHolder) {
+	field, ok := table.Object.Field(model.NPI)
+	if !ok {
+		return nil
+	}
+	for _, r := range rows {
+		if value := table.Fields[field.Index].At(r.index); r.isMaster && nex.IsNPI(value) {
+			npi, _ := strconv.ParseInt(value, 10, 64) // An NPI is ten digits.
+			holders = append(holders, npiHolder{npi, table.Owner[r.index], r.protected})
+		}
+	}
+	return holders
+}
+
+// count goes through some rows a column at a time, and passes over the columns that are blank throughout.
+func count(table *master.Table, rows []row) *Object {
 	counted := newObject(table.Object)
-	fields := measuredFields(table.Object)
-	live := false
-	sources := 0
-	for row, owner := range table.Owner {
-		country, ownerIsLive := t.countries[owner]
-		t.normaliser.Country = country
-		if table.Is(row, master.Pending) && ownerIsLive {
+	// Each row adds to the master values' counts, to its system's, or to both.
+	addsTo := make([][2]*Counts, len(rows))
+	for i, r := range rows {
+		if r.isMaster {
+			addsTo[i][0] = &counted.Counts
+			counted.Records++
+		}
+		if r.isSource {
+			addsTo[i][1] = counted.source(table.System.At(r.index), table.Object)
+			addsTo[i][1].Records++
+		}
+		if r.isDuplicate {
+			counted.Duplicates.Resolved++
+		}
+		if r.isPending {
 			counted.UnresolvedParents++
 		}
-		if table.Is(row, master.Master) {
-			live = ownerIsLive && table.Live(row)
-			sources = 0
-			if live {
-				t.countRow(&counted.Counts, table, fields, row)
+	}
+	var check validator
+	for position, field := range measuredFields(table.Object) {
+		values := table.Fields[field.Index]
+		for i := 0; values != nil && i < len(rows); i++ {
+			if value := values.At(rows[i].index); value != "" {
+				countValue(addsTo[i], position, check.isValid(field, value, rows[i].country))
 			}
-		}
-		if live && isActiveSource(table, row) {
-			t.countRow(counted.source(strings.Clone(table.System.At(row)), table.Object), table, fields, row)
-			counted.Duplicates.Resolved += int64(min(sources, 1))
-			sources++
 		}
 	}
 	return counted
 }
 
-func isActiveSource(table *master.Table, row int) bool {
-	status := table.KeyStatus.At(row)
-	active := status == "" || status == model.Active
-	return active && table.Is(row, master.Source) && table.System.At(row) != record.Steward
-}
-
-func (t *tally) countRow(counts *Counts, table *master.Table, fields []*model.Field, row int) {
-	counts.Records++
-	for i, field := range fields {
-		value := table.Fields[field.Index].At(row)
-		if value == "" {
+func countValue(addsTo [2]*Counts, field int, valid bool) {
+	for _, counts := range addsTo {
+		if counts == nil {
 			continue
 		}
-		counts.Fields[i].Filled++
-		if !t.isValid(field, value) {
-			counts.Fields[i].Invalid++
+		counts.Fields[field].Filled++
+		if !valid {
+			counts.Fields[field].Invalid++
 		}
 	}
 }
 
-// isValid checks what a load lets through: it has already refused bad dates, numbers and codes.
-func (t *tally) isValid(field *model.Field, value string) bool {
-	if record.IsPlaceholder(&t.normaliser, field, value) {
-		return false
+func (o *Object) source(system string, object *model.Object) *Counts {
+	counts := o.Sources[system]
+	if counts == nil {
+		counts = newCounts(object)
+		o.Sources[strings.Clone(system)] = counts
 	}
-	switch field.Name {
-	case model.NPI:
-		return nex.IsNPI(value)
-	case "email_1__v":
-		address, err := mail.ParseAddress(value)
-		return err == nil && address.Address == value
-	}
-	return true
+	return counts
 }
