@@ -40,7 +40,7 @@ func (d Desk) AcceptAll(ctx context.Context, choices ...Choice) (Outcome, error)
 	return d.decideTasks(ctx, actionAccept, choices, func(w *work, task suspect.Task) (changed []int64, err error) {
 		if task.IsSplit() {
 			w.concerns(task.ID, task.VID)
-			return keepWhole(ctx, w.draft, w.queue, task.VID)
+			return keepWhole(ctx, w.draft, w.queue, task)
 		}
 		w.queue.AnswerFor(slices.Values([]int64{task.VID}), func(t suspect.Task, _ suspect.Match) bool {
 			return t.ID == task.ID
@@ -56,7 +56,7 @@ func (d Desk) RejectAll(ctx context.Context, choices ...Choice) (Outcome, error)
 		if !task.IsSplit() {
 			return nil, w.keepApart(ctx, task)
 		}
-		if changed, err = d.split(ctx, w.draft, w.queue, task.VID); err == nil {
+		if changed, err = d.split(ctx, w.draft, w.queue, task); err == nil {
 			w.concerns(task.ID, changed...)
 		}
 		return changed, err

@@ -37,7 +37,7 @@ func (d Desk) Evidence(ctx context.Context, id, vid int64) (Verdict, error) {
 		if err != nil {
 			return Verdict{}, err
 		}
-		for i, half := range halves(s, e) {
+		for i, half := range halves(s, e, task) {
 			refs[i] = SummaryOf(half).Keys[0]
 		}
 	}

@@ -65,7 +65,7 @@ func (d Desk) Suspect(ctx context.Context, id int64) (Comparison, error) {
 		return Comparison{}, err
 	}
 	if task.IsSplit() {
-		entities = halves(s, entities[0])
+		entities = halves(s, entities[0], task)
 	}
 	suspects, err := describe(ctx, s, []suspect.Task{task})
 	if err != nil {
@@ -114,7 +114,7 @@ func describe(ctx context.Context, s *master.Snapshot, tasks []suspect.Task) ([]
 			suspects[i].Matches = append(suspects[i].Matches, match)
 		}
 	}
-	return suspects, describeSplits(ctx, s, suspects)
+	return suspects, describeSplits(ctx, s, tasks, suspects)
 }
 
 // openTask returns a task with all its matches or, unless match is 0, with that one alone.

@@ -120,7 +120,7 @@ func (p *planner) updateSuspects(ctx context.Context, object string, keys []int3
 		other := decided.Records[link.Other]
 		return !other.isStored() && p.has(int(keys[other]), waiting)
 	})
-	queue.Revive(decided.TakenBack.Revived)
+	decided.TakenBack.tell(queue, object, p.run.Job.ID)
 	linkage.OpenSuspects(queue, object, p.run.Job.ID, asks, func(row int32) int64 {
 		record := decided.Records[row]
 		if record.isStored() {

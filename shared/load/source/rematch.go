@@ -29,6 +29,8 @@ type rematchPolicy struct {
 	joins   []storedCluster
 	// tasks are the object's open suspects, if the load may decide any again.
 	tasks []suspect.Task
+	// doubted has the records with an open task about keys that the scorer would take out of them.
+	doubted map[int64]bool
 	// limits has what holds an untouched record back from merging.
 	limits map[int64]config.Rematch
 }
@@ -65,6 +67,12 @@ func (l *load) newRematchPolicy(ctx context.Context, object string, outcome *lin
 		return nil, err
 	}
 	p.tasks = slices.DeleteFunc(queue.Pairs(), func(t suspect.Task) bool { return t.Object != object })
+	p.doubted = map[int64]bool{}
+	for task := range queue.All {
+		if len(task.Leaving) > 0 {
+			p.doubted[task.VID] = true
+		}
+	}
 	return p, p.findLimits(ctx)
 }
 

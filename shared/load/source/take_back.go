@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/config"
+	"github.com/tributary-mdm/tributary/shared/match/suspect"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
@@ -17,7 +18,8 @@ type takenBack struct {
 	Keys []leavingKey
 	// Revived has the merge losers that some of them return to.
 	Revived []int64
-	// Doubts has, by VID, the contributions that only a steward may take out of a record.
+	// Doubts has, by VID, the contributions that only a steward may take out of a record. It has none for a record
+	// that is no longer in doubt.
 	Doubts map[int64][]int64
 }
 
@@ -30,17 +32,13 @@ type leavingKey struct {
 
 // takeBack finds a record for each row that the matcher freed from its own.
 func (d *decider) takeBack(ctx context.Context) error {
-	d.TakenBack.Doubts = map[int64][]int64{}
-	for _, rows := range d.outcome.Doubted {
-		for _, row := range rows {
-			d.TakenBack.Doubts[d.vid(row)] = append(d.TakenBack.Doubts[d.vid(row)], d.outcome.Origin(row).Contribution)
-		}
-	}
+	d.noteDoubts()
 	d.keepFreedOutOfLimited()
 	for _, row := range d.outcome.Freed {
 		origin := d.outcome.Origin(row)
 		if int64(d.Records[row]) != d.Merges.Survivor(origin.VID) {
-			d.TakenBack.Keys = append(d.TakenBack.Keys, leavingKey{Row: row, Contribution: origin.Contribution, From: origin.VID})
+			key := leavingKey{Row: row, Contribution: origin.Contribution, From: origin.VID}
+			d.TakenBack.Keys = append(d.TakenBack.Keys, key)
 		}
 	}
 	if len(d.TakenBack.Keys) == 0 {
@@ -50,6 +48,33 @@ func (d *decider) takeBack(ctx context.Context) error {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Contribution, b.Contribution))
 	})
 	return d.returnToLosers(ctx)
+}
+
+func (d *decider) noteDoubts() {
+	doubts := map[int64][]int64{}
+	if len(d.doubted) > 0 && d.decidesUntouched() {
+		for row := d.outcome.Incoming; row < len(d.Records); row++ {
+			if vid := d.vid(int32(row)); d.doubted[vid] {
+				doubts[vid] = nil
+			}
+		}
+	}
+	for _, rows := range d.outcome.Doubted {
+		vid := d.vid(rows[0])
+		for _, row := range rows {
+			doubts[vid] = append(doubts[vid], d.outcome.Origin(row).Contribution)
+		}
+		slices.Sort(doubts[vid])
+	}
+	d.TakenBack.Doubts = doubts
+}
+
+// tell opens and closes the tasks about doubts, and lets other tasks name the revived records.
+func (t takenBack) tell(queue *suspect.Queue, object string, job int64) {
+	for _, vid := range slices.Sorted(maps.Keys(t.Doubts)) {
+		queue.Doubt(object, vid, job, t.Doubts[vid])
+	}
+	queue.Revive(t.Revived)
 }
 
 // keepFreedOutOfLimited gives freed rows a record of their own where they match one that the load may not add to.

@@ -21,9 +21,13 @@ const (
 	Loose
 )
 
-// margin is how far below the threshold rows must score before their merge is taken back. Scores move a little with
-// each training, and a pair at the threshold would otherwise merge and part by turns.
-const margin = 1 * score.Bit
+// The margins are how far below the threshold rows must score before their merge is taken back. Scores move a little
+// with each training, and a pair at the threshold would otherwise merge and part by turns. Where each side has found
+// other rows that suit it better, there is less doubt and more at stake.
+const (
+	loneMargin    = score.Bit
+	settledMargin = score.Bit / 10
+)
 
 // reconsideration decides again whether the rows of some entities belong together. It clusters them as one load
 // would, and parts an entity only where the clusters that its rows end in are plainly not one.
@@ -159,14 +163,13 @@ func (r *reconsideration) join(a, b *score.Profile) *score.Profile {
 // leavingClusters returns those of an entity's clusters that are plainly not its oldest row's. The others stay, the
 // likeliest first, and each that stays counts in judging the rest.
 func (r *reconsideration) leavingClusters(leader int32) []int32 {
-	lenient := score.Thresholds{ActFrom: r.Thresholds.ActFrom - margin}
 	roots := r.clustersOf(leader)
 	staying, leaving := r.profile(roots[0]), roots[1:]
 	for {
 		best, bestScore := -1, score.Score(0)
 		for i, root := range leaving {
 			verdict := r.comparer.Compare(staying, r.profile(root))
-			if lenient.Act(verdict) && (best < 0 || verdict.Score > bestScore) {
+			if r.lenient(roots[0], root).Act(verdict) && (best < 0 || verdict.Score > bestScore) {
 				best = i
 				bestScore = verdict.Score
 			}
@@ -177,6 +180,14 @@ func (r *reconsideration) leavingClusters(leader int32) []int32 {
 		staying = r.join(staying, r.profile(leaving[best]))
 		leaving = slices.Delete(leaving, best, best+1)
 	}
+}
+
+// lenient returns the thresholds from which two clusters' rows stay in one entity.
+func (r *reconsideration) lenient(a, b int32) score.Thresholds {
+	if len(r.members[a]) > 1 && len(r.members[b]) > 1 {
+		return score.Thresholds{ActFrom: r.Thresholds.ActFrom - settledMargin}
+	}
+	return score.Thresholds{ActFrom: r.Thresholds.ActFrom - loneMargin}
 }
 
 func (r *reconsideration) noteStrays(leader int32, found *strays) {

@@ -21,6 +21,9 @@ type Task struct {
 	VID    int64
 	// Matches are best first, and there is at least one.
 	Matches []Match
+	// Leaving has, in a task to split a record, the contributions that the scorer would take out of it.
+	// With none, the record's keys describe plainly different people.
+	Leaving []int64
 	// answeredIn is the revision in which a steward decided on these matches.
 	answeredIn int64
 }

@@ -18,6 +18,21 @@ func (q *Queue) OpenSplit(object string, vid, job int64) {
 	}
 }
 
+// Doubt asks whether some contributions should leave a record, in place of any others that it was asked about.
+// With none, it stops asking. A task about plainly different people stays as it is.
+func (q *Queue) Doubt(object string, vid, job int64, leaving []int64) {
+	if asked, open := q.about(vid, true); open {
+		if len(asked.Leaving) == 0 || slices.Equal(asked.Leaving, leaving) {
+			return
+		}
+		q.AnswerSplits(vid)
+	}
+	task := Task{Object: object, VID: vid, Matches: []Match{{Job: job, Rule: SplitRule}}, Leaving: leaving}
+	if len(leaving) > 0 && q.addSplit(task) {
+		q.tasksChanged = true
+	}
+}
+
 func (q *Queue) addSplit(task Task) bool {
 	task.VID = q.merges.Survivor(task.VID)
 	if _, asked := q.about(task.VID, true); asked {

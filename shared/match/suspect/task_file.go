@@ -2,6 +2,8 @@ package suspect
 
 import (
 	"context"
+	"strconv"
+	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/store/master"
@@ -57,6 +59,7 @@ func withNextID(tasks []Task, nextID int64) []Task { return append(tasks, Task{I
 func tasksBatch(tasks []Task) *column.Batch {
 	var ids, vids, answers, others, jobs, scores, scored, reviews column.Ints
 	objects, rules := column.NewText(len(tasks), 0), column.NewText(len(tasks), 0)
+	var leaving column.Text
 	for _, task := range tasks {
 		if len(task.Matches) == 0 {
 			task.Matches = []Match{{}}
@@ -72,6 +75,7 @@ func tasksBatch(tasks []Task) *column.Batch {
 			reviews = append(reviews, flag(m.Review))
 			objects.Append(task.Object)
 			rules.Append(m.Rule)
+			leaving.Append(joinIDs(task.Leaving))
 		}
 	}
 	return &column.Batch{Rows: len(ids), Columns: []column.Column{
@@ -85,7 +89,24 @@ func tasksBatch(tasks []Task) *column.Batch {
 		{Name: "score", Ints: scores},
 		{Name: "scored", Ints: scored},
 		{Name: "review", Ints: reviews},
+		{Name: "leaving", Text: &leaving},
 	}}
+}
+
+func joinIDs(ids []int64) string {
+	words := make([]string, len(ids))
+	for i, id := range ids {
+		words[i] = strconv.FormatInt(id, 10)
+	}
+	return strings.Join(words, " ")
+}
+
+func splitIDs(text string) (ids []int64) {
+	for word := range strings.FieldsSeq(text) {
+		id, _ := strconv.ParseInt(word, 10, 64)
+		ids = append(ids, id)
+	}
+	return ids
 }
 
 // decodeTasks reads a batch whose last row holds the next ID.
@@ -102,6 +123,7 @@ func decodeRows(b *column.Batch) []Task {
 	ids, objects, vids, answers := b.Ints("task"), b.Text("object"), b.Ints("vid"), b.Ints("answered_in")
 	others, jobs, rules := b.Ints("match_vid"), b.Ints("job"), b.Text("rule")
 	scores, scored, reviews := b.Ints("score"), b.Ints("scored"), b.Ints("review")
+	leaving := b.Text("leaving")
 	matches := make([]Match, b.Rows)
 	tasks := make([]Task, 0, b.Rows)
 	first := 0
@@ -115,6 +137,7 @@ func decodeRows(b *column.Batch) []Task {
 			continue
 		}
 		task := Task{ID: ids.At(row), Object: objects.At(row), VID: vids.At(row), answeredIn: answers.At(row)}
+		task.Leaving = splitIDs(leaving.At(row))
 		if matches[row].VID != 0 {
 			task.Matches = matches[first:next:next]
 		}

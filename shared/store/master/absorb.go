@@ -24,7 +24,9 @@ func (d *Draft) Merge(ctx context.Context, merges record.Merges, provisional map
 
 // mergeWithin holds an object's losers as columns, which take a fraction of an
 // Entity's memory, so that it can rewrite each range once.
-func (d *Draft) mergeWithin(ctx context.Context, object string, merges record.Merges, provisional map[int64]bool) error {
+func (d *Draft) mergeWithin(
+	ctx context.Context, object string, merges record.Merges, provisional map[int64]bool,
+) error {
 	losers := Whole()
 	losers.VIDs = slices.Sorted(maps.Keys(merges))
 	chunks, err := d.readAll(ctx, d.Ranges[object], losers)

@@ -64,7 +64,9 @@ func (d *Draft) moveSome(ctx context.Context, moves []Move) error {
 
 // heirsAfter returns the entity that each merge loser of the entities which lose keys will stand for: the one that
 // its oldest key ends in.
-func (d *Draft) heirsAfter(ctx context.Context, moves []Move, entities map[int64]*record.Entity) (record.Merges, error) {
+func (d *Draft) heirsAfter(
+	ctx context.Context, moves []Move, entities map[int64]*record.Entity,
+) (record.Merges, error) {
 	merges, err := d.Merges(ctx)
 	homes := map[int64]int64{}
 	for _, m := range moves {

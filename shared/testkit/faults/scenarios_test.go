@@ -175,6 +175,15 @@ var scenarios = []*scenario{
 			w.put("desk/p.csv", withFirstName+"7,Ewa,Tarnowicz,1417956202\n8,Jan,Adamowicz,1588667638\n")
 		},
 	},
+	{
+		name: "taken_back", job: "vendor", aside: reports("vendor"),
+		prepare: func(w *world) {
+			const withEmail = "id,first_name__v,last_name__v,email_1__v,address_line_1__v\n"
+			w.configure(strings.Replace(settings, "      data_groups: [[npi_num__v]]\n", "      learn: {}\n", 1))
+			w.load("vendor", withEmail+"1,Anna,Sadowicz,,6 Elm St\n2,A,Sadowicz,as@example.com,6 Elm St\n")
+			w.put("vendor/p.csv", withEmail+"3,Agata,Sadowicz,as@example.com,6 Elm St\n")
+		},
+	},
 	{name: "dedupe", job: "dedupe"},
 	{name: "delta", job: "delta", prepare: loadChanges, later: changeBack},
 	{name: "full", job: "full", later: loadChanges, aside: delivered("full/")},
