@@ -43,7 +43,8 @@ func (b *tab) inspect(name string) {
 
 func (b *tab) audit(name string) {
 	b.t.Helper()
-	b.until(`!document.querySelector('[aria-busy=true]')`)
+	// A dialog stays busy while another asks a further question.
+	b.until(`!document.querySelector('[aria-busy=true]:not(dialog:has(~ dialog) *)')`)
 	const violations = `axe.run({resultTypes: ['violations']}).then(({violations}) => violations.flatMap(
 		(rule) => rule.nodes.slice(0, 3).map((node) => [rule.id, node.html, node.failureSummary].join('\n'))))`
 	for _, violation := range evaluate[[]string](b, violations) {

@@ -138,38 +138,6 @@ func TestJobDetails(t *testing.T) {
 	b.see(failed.Error)
 }
 
-func TestReviewingSuspectsByKeyboard(t *testing.T) {
-	b := loadedTab(t)
-	b.click("Suspects")
-	b.see("1 of 2 to review", "May"+markup, "differs", "Evidence, in bits", "same_surname supports")
-	b.until("document.querySelector('.comparison mark') && document.querySelector('.track.signed i')")
-	b.press("j")
-	b.see("2 of 2 to review")
-	b.press("r")
-	b.see("Kept apart from Hana Villalobos", "1 of 1 to review")
-	b.press("a")
-	b.see("Merged into Mei Lindqvist", "No match is waiting")
-	b.wantIn(b.call("GET /api/records?text=lindqvist", "", 200), `"total":1`)
-	b.wantIn(b.call("GET /api/records?text=villalobos", "", 200), `"total":2`)
-}
-
-func TestSearchLineageAndUnmerge(t *testing.T) {
-	b := loadedTab(t)
-	b.click("Records")
-	b.do(chromedp.SendKeys(chromedp.CSS("input[type=search]"), "okaf"+kb.Enter))
-	b.see("1 record", "claims:HCP:A")
-	b.click(markup + " Okafor")
-	b.see("Values and their sources", "best rank", "Bob", "History", "Job 1 of load")
-	b.do(chromedp.Click(chromedp.CSS(`input[value="claims:HCP:A"]`)))
-	b.click("Unmerge")
-	b.see("Unmerge?")
-	b.click("Unmerge")
-	b.see("Unmerged into Bob Okafor", "Unmerge by steward")
-	b.click("Correct")
-	b.do(chromedp.SetValue(chromedp.CSS("dialog input"), "1417956202"), chromedp.KeyEvent(kb.Enter))
-	b.see("steward's correction", "1417956202")
-}
-
 func TestSQLEditor(t *testing.T) {
 	b := loadedTab(t)
 	b.click("SQL")

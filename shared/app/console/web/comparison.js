@@ -1,17 +1,10 @@
-// Two records side by side, and the matcher's view of them.
-import { signedBars } from './charts.js';
+// Two records side by side.
 import { h } from './dom.js';
-import { alike, label, nameOf } from './records.js';
-import { badge, muted, notice, panel, recordLink, table } from './widgets.js';
+import { alike, keysOf, label, nameLink } from './records.js';
+import { badge, muted, unseen } from './widgets.js';
 
-/**
- * Marks what lies between the start and the end that text shares with other.
- * @param {string} [text]
- * @param {string} [other]
- */
-function marked(text, other) {
-  if (!text) return muted('–');
-  if (!other || alike(text, other)) return text;
+/** Marks what lies between the start and the end that text shares with other. */
+function marked(/** @type {string} */ text, /** @type {string} */ other) {
   const [a, b] = [[...text], [...other]];
   let [start, end] = [0, 0];
   while (start < Math.min(a.length, b.length) && alike(a[start], b[start])) start++;
@@ -20,86 +13,39 @@ function marked(text, other) {
   return [a.slice(0, start).join(''), middle && h('mark', middle), a.slice(a.length - end).join('')];
 }
 
-/** @param {{a?: string, b?: string}} row */
-function verdict({ a, b }) {
-  if (!a || !b) return null;
-  return alike(a, b) ? badge('ok', 'same') : badge('warning', 'differs');
-}
-
-/**
- * A task's record beside the match at a position.
- * @param {Api['StewardComparison']} task
- * @param {number} at
- */
-export function sideBySide({ record, matches, fields }, at) {
-  const match = (matches ?? [])[at];
-  const rows = (fields ?? [])
-    .map(({ name, values }) => ({ name, a: values?.[0], b: values?.[at + 1] }))
-    .filter((row) => row.a || row.b);
-  /** @type {(r: Api['StewardSummary'], role: string) => Child} */
-  const title = (r, role) => [h('b', recordLink(r.vid, nameOf(r))), h('small', `${role} · ${r.keys?.join(', ')}`)];
+/** @param {Api['StewardPairedField']} field */
+function fieldRow({ name, values, same }) {
+  const [a, b] = values ?? [];
+  const differs = Boolean(a && b) && !same && !alike(a, b);
+  /** @type {(text: string, other: string) => Child} */
+  const cell = (text, other) => h('td', differs ? marked(text, other) : text || muted('–'));
   return h(
-    '.comparison',
-    table(
-      [
-        ['Field', (row) => h('span.muted', { title: row.name }, label(row.name))],
-        [title(record, 'Suspect'), (row) => marked(row.a, row.b)],
-        [title(match, 'Keeps its VID'), (row) => marked(row.b, row.a)],
-        ['', verdict, 'number'],
-      ],
-      rows,
-      'Neither record has any value.',
-    ),
+    'tr',
+    h('th', { scope: 'row', title: name }, label(name)),
+    cell(a, b),
+    cell(b, a),
+    h('td.verdict', a && b && (differs ? badge('warning', 'differs') : badge('ok', 'same'))),
   );
 }
 
-/** Scores come in tenths of a bit. @param {number} score */
-const bits = (score) => `${score > 0 ? '+' : ''}${(score / 10).toFixed(1)}`;
-
-/** @type {Record<string, string>} */
-const outcomeTones = { supports: 'ok', refutes: 'failed', abstains: 'plain' };
-
-/** @param {Api['StewardVerdict']} verdict */
-export function evidence({ scored, score, shares, rules, vetoes }) {
-  const parts = (shares ?? [])
-    .filter((share) => share.score)
-    .map((share) => ({
-      label: [label(share.field.replace(/^\((.*)\)$/, '$1')), share.level && muted(` ${share.level}`)],
-      value: share.score,
-      figure: bits(share.score),
-    }));
-  return [
-    vetoes?.map((veto) => notice('warning', `Not merged automatically: ${veto}.`)),
-    scored &&
-      panel(
-        'Evidence, in bits',
-        signedBars(parts),
-        h(
-          'span',
-          { title: 'Each bit doubles the odds of a match' },
-          badge(score > 0 ? 'ok' : 'failed', `total ${bits(score)}`),
-        ),
-      ),
-    !!rules?.length &&
-      panel(
-        'Rules',
-        table(
-          [
-            ['Rule', (rule) => [rule.name, muted(` ${rule.advice}`)]],
-            [
-              'Features',
-              (rule) =>
-                h(
-                  '.actions',
-                  rule.features?.map((feature) =>
-                    badge(outcomeTones[feature.outcome], `${feature.name} ${feature.outcome}`),
-                  ),
-                ),
-            ],
-            ['', (rule) => (rule.matched ? h('b', 'Matched') : muted('Not matched')), 'number'],
-          ],
-          rules,
-        ),
-      ),
-  ];
+/** @param {Api['StewardSection']} section */
+function sectionTitle({ object, same, fields }) {
+  const inBoth = [0, 1].every((side) => fields?.some(({ values }) => values?.[side]));
+  const verdict = same ? badge('ok', 'the same one') : badge('plain', inBoth ? 'not the same one' : 'one record only');
+  return h('tr.section', h('th', { colspan: 4, scope: 'rowgroup' }, label(object), ' ', verdict));
 }
+
+/**
+ * @param {Api['StewardPair']} pair
+ * @param {Child[]} titles One for each record.
+ */
+export function sideBySide({ sections }, titles) {
+  const columns = ['Field', ...titles, unseen('Verdict')].map((title) => h('th', { scope: 'col' }, title));
+  const bodies = sections?.map((section, i) =>
+    h('tbody', i > 0 && sectionTitle(section), section.fields?.map(fieldRow)),
+  );
+  return h('table.comparison', h('thead', h('tr', columns)), bodies);
+}
+
+/** A record's title in a comparison. @type {(record: Api['StewardSummary'], role?: string) => Child} */
+export const sideTitle = (record, role) => [role && h('small', role), h('b', nameLink(record)), keysOf(record)];

@@ -7,6 +7,7 @@ import { recordPage } from './pages/record.js';
 import { searchPage } from './pages/search.js';
 import { sqlPage } from './pages/sql.js';
 import { subscriptionPage } from './pages/subscription.js';
+import { suspectPage } from './pages/suspect.js';
 import { suspectsPage } from './pages/suspects.js';
 
 /**
@@ -25,7 +26,7 @@ export const sections = [
   { name: 'subscriptions', role: 'admin', under: 'overview', list: overviewPage, item: subscriptionPage },
   { name: 'jobs', role: 'admin', title: 'Jobs', list: jobsPage, item: jobPage },
 
-  { name: 'suspects', role: 'steward', title: 'Suspects', list: suspectsPage },
+  { name: 'suspects', role: 'steward', title: 'Suspects', list: suspectsPage, item: suspectPage },
   { name: 'records', role: 'reader', title: 'Records', list: searchPage, item: recordPage },
 
   { name: 'sql', role: 'reader', title: 'SQL', list: sqlPage },

@@ -1,170 +1,97 @@
-import { get, post } from '../api.js';
-import { evidence, sideBySide } from '../comparison.js';
-import { onShortcut } from '../dialog.js';
-import { fill, h } from '../dom.js';
-import { count } from '../format.js';
-import { nameOf } from '../records.js';
-import { button, empty, failure, heading, jobLink, muted, notice, panel, recordLink, toast } from '../widgets.js';
+// The list of open tasks.
+import { go, here, href } from '../address.js';
+import { get } from '../api.js';
+import { h } from '../dom.js';
+import { count, plural } from '../format.js';
+import { label, nameOf, particulars } from '../records.js';
+import { badge, button, empty, heading, jobLink, list, muted, pager, panel, toast } from '../widgets.js';
+import { bulkBar } from './suspects/bulk.js';
+import { bits } from './suspects/evidence.js';
+import { filterForm, filterIn, isMe, nextAddress } from './suspects/filter.js';
 
-const size = 12;
-const wording = {
-  match: {
-    question: 'Are these the same?',
-    same: 'Same: merge',
-    different: 'Different',
-    accept: 'Merged into ',
-    reject: 'Kept apart from ',
-  },
-  split: {
-    question: 'Is this one record one person?',
-    same: 'Same: keep',
-    different: 'Different: split',
-    accept: 'Kept whole: ',
-    reject: 'Split ',
-  },
-};
-/** @type {(text: string, key: string) => Child} */
-const withKey = (text, key) => [text, h('kbd', key)];
+const size = 25;
 
-class Review {
-  element = h('.stack');
-  /** The task's place in the whole queue, and which of its matches is shown. */
-  position = 0;
-  choice = 0;
-  /**
-   * The buttons that keys press. There are none while the page is changing, so a key never decides an unseen pair.
-   * @type {Record<string, HTMLElement | false>}
-   */
-  keys = {};
+/** @typedef {Api['StewardSuspect']} Task */
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
-    this.signal = signal;
-    onShortcut(signal, (key) => {
-      const target = this.keys[key];
-      if (target) target.click();
-      return Boolean(target);
-    });
-  }
+/** @param {Task} task */
+function holder({ steward, claimed_until: until }) {
+  if (!steward) return null;
+  return [isMe(steward) ? badge('accent', 'you') : steward, h('small', until ? 'reviewing' : 'assigned')];
+}
 
-  /** @param {() => unknown} [action] */
-  async change(action) {
-    if (this.element.inert) return;
-    [this.keys, this.element.inert] = [{}, true];
-    try {
-      await action?.();
-    } finally {
-      await this.load().catch((error) =>
-        fill(
-          this.element,
-          failure(error, () => this.change()),
-        ),
-      );
-      this.element.inert = false;
-    }
-  }
+/** @param {Task} task */
+function bestMatch({ kind, matches }) {
+  const [best, ...others] = matches ?? [];
+  return [
+    nameOf(best),
+    kind === 'split' && [' ', badge('warning', 'in the same record')],
+    others.length > 0 && [' ', badge('plain', `+${others.length} more`)],
+    h('small', particulars(best)),
+  ];
+}
 
-  /** @param {number} position */
-  go(position, choice = 0) {
-    return this.change(() => Object.assign(this, { position, choice }));
-  }
-
-  /**
-   * @param {'accept' | 'reject'} verb
-   * @param {Api['StewardComparison']} task
-   * @param {Api['StewardMatch']} match
-   */
-  decide(verb, task, match) {
-    return this.change(async () => {
-      await post(`/suspects/{id}/${verb}`, { id: task.id, match: match.vid });
-      this.choice = 0;
-      toast('completed', wording[task.kind][verb], recordLink(match.vid, nameOf(match)));
-    });
-  }
-
-  /** @returns {Promise<unknown>} */
-  async load() {
-    const offset = this.position - (this.position % size);
-    const page = await get('/suspects', { offset, limit: size }, this.signal);
-    const { total } = page;
-    const suspects = page.suspects ?? [];
-    if (!total) return fill(this.element, heading('Suspects'), panel(null, empty('No match is waiting for review.')));
-    if (this.position >= total) {
-      this.position = total - 1;
-      return this.load();
-    }
-    const { id, matches } = suspects[this.position - offset];
-    const { vid } = matches?.[this.choice] ?? (matches ?? [])[0];
-    const [task, reasons] = await Promise.all([
-      get('/suspects/{id}', { id }, this.signal),
-      get('/suspects/{id}/evidence', { id, match: vid }, this.signal).then(evidence, (error) =>
-        notice('warning', error.message),
-      ),
-    ]);
-    const candidates = task.matches ?? [];
-    const at = candidates.findIndex((candidate) => candidate.vid === vid);
-    const match = candidates[at];
-    this.keys = this.buttons(task, match, total);
-    const { a, r, j, k, m } = this.keys;
-    return fill(
-      this.element,
-      heading('Suspects', { below: `${count(this.position + 1)} of ${count(total)} to review`, actions: [k, j, r, a] }),
+/** @type {(filter: Query) => Column<Task>[]} */
+function columns(filter) {
+  /** @param {Task} task */
+  const title = ({ id, record, object }) =>
+    h(
+      '.task',
+      h('label.tick', h('input', { type: 'checkbox', name: 'task', value: id, 'aria-label': `Task ${id}` })),
       h(
-        '.review',
-        panel(
-          'Queue',
-          h(
-            '.queue',
-            suspects.map((s, i) => this.queueItem(s, offset + i)),
-          ),
-        ),
-        panel(wording[task.kind].question, sideBySide(task, at), [
-          muted(`${match.rule}, `, jobLink(match.job, `job ${match.job}`)),
-          m,
-        ]),
-        h('.stack', reasons),
+        'div',
+        h('b', h('a', { href: href(['suspects', id], filter) }, nameOf(record))),
+        h('small', `Task ${id} · ${label(object)} · ${particulars(record)}`),
       ),
     );
-  }
+  return [
+    ['Record', title],
+    ['May be', bestMatch],
+    ['Score', ({ matches }) => matches?.slice(0, 1).map(({ score }) => score !== null && bits(score)), 'number'],
+    ['Found by', ({ matches }) => matches?.slice(0, 1).map(({ rule, job }) => [rule, h('small', jobLink(job))])],
+    ['Steward', holder],
+  ];
+}
 
-  /**
-   * @param {Api['StewardComparison']} task
-   * @param {Api['StewardMatch']} match
-   * @param {number} total
-   */
-  buttons(task, match, total) {
-    const at = task.matches?.indexOf(match) ?? 0;
-    const matches = task.matches?.length ?? 0;
-    return {
-      a: button(withKey(wording[task.kind].same, 'A'), () => this.decide('accept', task, match), 'primary'),
-      r: button(withKey(wording[task.kind].different, 'R'), () => this.decide('reject', task, match), 'danger'),
-      j: button(withKey('Next', 'J'), () => this.go((this.position + 1) % total)),
-      k: button(withKey('Previous', 'K'), () => this.go((this.position + total - 1) % total)),
-      m:
-        matches > 1 &&
-        button(withKey(`Match ${at + 1} of ${matches}`, 'M'), () => this.go(this.position, (at + 1) % matches)),
-    };
+/** @type {(page: Api['StewardTaskPage'], filter: Query, offset: number) => Child} */
+function tasksPanel({ suspects, total, stewards }, filter, offset) {
+  const tasks = suspects ?? [];
+  const none = ['No open task fits. ', h('a', { href: href(['suspects']) }, 'Show them all')];
+  const form = h('form.tasks', list(columns(filter), tasks, none));
+  function ticked() {
+    const ids = new FormData(form).getAll('task').map(Number);
+    return tasks.filter(({ id }) => ids.includes(id));
   }
-
-  /**
-   * @param {Api['StewardSuspect']} task
-   * @param {number} position
-   */
-  queueItem({ record, matches }, position) {
-    const [best] = matches ?? [];
-    const onclick = () => this.go(position);
-    return h(
-      'button',
-      { type: 'button', 'aria-current': position === this.position && 'true', onclick },
-      h('span', h('b', nameOf(record)), h('small', `or ${nameOf(best)}`)),
-      best.score !== null && muted(best.score.toFixed(1)),
-    );
+  function tickAll() {
+    const checked = ticked().length < tasks.length;
+    for (const box of form.querySelectorAll('input')) box.checked = checked;
   }
+  const pages = pager({ offset, size, total, shown: tasks.length }, (next) => here({ offset: next }));
+  const tickButton = tasks.length > 0 && button('Tick all or none', tickAll);
+  return h('.stack.queue', panel(plural(total, 'task'), [form, pages], tickButton), bulkBar(ticked, stewards));
 }
 
 /** @param {Visit} visit */
-export async function suspectsPage({ signal }) {
-  const review = new Review(signal);
-  await review.load();
-  return review.element;
+export async function suspectsPage({ parameters, signal }) {
+  const filter = filterIn(parameters);
+  let offset = Number(parameters.offset ?? 0);
+  let page = await get('/suspects', { ...filter, offset, limit: size }, signal);
+  if (offset >= page.total && page.total > 0) {
+    // The last page's tasks have been decided.
+    offset = size * Math.floor((page.total - 1) / size);
+    page = await get('/suspects', { ...filter, offset, limit: size }, signal);
+  }
+  if (!page.open) return [heading('Suspects'), panel(null, empty('No match is waiting for review.'))];
+  async function review() {
+    const address = await nextAddress(filter);
+    if (address) go(address);
+    else toast('warning', 'Other stewards have all of these tasks.');
+  }
+  return [
+    heading('Suspects', {
+      below: muted(`${count(page.open)} open. Reviewing a task claims it, so that no other steward is handed it.`),
+      actions: page.total > 0 && button('Start reviewing', review, 'primary'),
+    }),
+    filterForm(filter, page),
+    tasksPanel(page, filter, offset),
+  ];
 }
