@@ -120,11 +120,11 @@ func TestUploadRunWatchAndCancel(t *testing.T) {
 func TestJobDetails(t *testing.T) {
 	b := loadedTab(t)
 	b.click("Jobs")
-	b.click("3")
-	b.see("Files loaded", "Unused columns: "+markup, "Match outcomes", "Data-group cost: hcp", "Time in each stage")
+	b.click("Job 3")
+	b.see("Files read", "Unused columns: "+markup, "Match outcomes", "Data-group cost: hcp", "Time in each stage")
 	b.inspect("job")
 	b.click("Jobs")
-	b.click("1")
+	b.click("Job 1")
 	b.see("Names "+markup, "names__ct")
 	b.wantIn(b.download("names.csv"), "Okafor", "'=1+1")
 	b.click("Job 2")
@@ -134,7 +134,7 @@ func TestJobDetails(t *testing.T) {
 	b.click("Overview")
 	failed := b.Try(job.Request{Subscription: "load", Initiation: job.Manual})
 	b.see("failing")
-	b.click(fmt.Sprint(failed.ID))
+	b.click(fmt.Sprint("Job ", failed.ID))
 	b.see(failed.Error)
 }
 

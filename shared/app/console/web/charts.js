@@ -39,30 +39,27 @@ export function signedBars(rows) {
   );
 }
 
+/** @type {(counts: Record<string, number>, parts: Part[]) => number} */
+const totalOf = (counts, parts) => parts.reduce((sum, [key]) => sum + counts[key], 0);
+
+/** A whole bar, split among parts. @type {(counts: Record<string, number>, parts: Part[]) => HTMLElement} */
+export const splitTrack = (counts, parts) => {
+  /** @param {Part} part */
+  function piece([key, name, tone]) {
+    const style = { width: percent(counts[key], totalOf(counts, parts)) };
+    return counts[key] > 0 && h('i', { class: tone, title: `${name}: ${count(counts[key])}`, style });
+  }
+  return h('.track', parts.map(piece));
+};
+
 /**
- * Whole bars, each split among parts.
+ * A split bar for each row.
  * @param {{label: Child, counts: Record<string, number>}[]} rows
  * @param {Part[]} parts
  */
 export function shares(rows, parts) {
-  const totalled = rows.map((row) => {
-    const total = parts.reduce((sum, [key]) => sum + row.counts[key], 0);
-    return { ...row, total, figure: count(total) };
-  });
-  return chart(totalled, ({ counts, total }) =>
-    h(
-      '.track',
-      parts.map(
-        ([key, name, tone]) =>
-          counts[key] > 0 &&
-          h('i', {
-            class: tone,
-            title: `${name}: ${count(counts[key])}`,
-            style: { width: percent(counts[key], total) },
-          }),
-      ),
-    ),
-  );
+  const totalled = rows.map((row) => ({ ...row, figure: count(totalOf(row.counts, parts)) }));
+  return chart(totalled, ({ counts }) => splitTrack(counts, parts));
 }
 
 /** @param {Part[]} parts */

@@ -60,3 +60,13 @@ export function bytes(n) {
   const power = Math.min(4, Math.floor(Math.log10(Math.max(n, 1)) / 3));
   return `${(n / 1000 ** power).toFixed(power ? 1 : 0)} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
 }
+
+/** Rounds down to a tenth of a percent, so that 100% means all. @param {number} fraction */
+export function share(fraction) {
+  // The small addition keeps 0.29, which a computer holds as a little less, at 29%.
+  const tenths = Math.floor(fraction * 1000 + 1e-9);
+  return tenths === 0 && fraction > 0 ? '<0.1%' : `${numbers.format(tenths / 10)}%`;
+}
+
+/** A score in bits. @param {number} bits */
+export const signed = (bits) => `${bits > 0 ? '+' : ''}${bits.toFixed(1)}`;

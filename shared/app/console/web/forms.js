@@ -44,3 +44,9 @@ export function form(submit, fields, buttons) {
   }
   return element;
 }
+
+/** The file that was chosen under a name, if one was. @type {(data: FormData, name: string) => File | undefined} */
+export const fileOf = (data, name) => {
+  const file = data.get(name);
+  return file instanceof File && file.name ? file : undefined;
+};

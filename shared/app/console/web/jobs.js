@@ -1,11 +1,12 @@
 // What the pages that show jobs have in common.
 import { go, href } from './address.js';
-import { post } from './api.js';
+import { get, post } from './api.js';
 import { ask } from './dialog.js';
 import { h, textOf } from './dom.js';
-import { count, duration, secondsOf } from './format.js';
+import { baseName, bytes, count, duration, secondsOf } from './format.js';
 import { field, select, tickBox } from './forms.js';
-import { badge, button, jobLink, muted, subscriptionLink, table, toast, when } from './widgets.js';
+import { later } from './live.js';
+import { badge, button, jobLink, list, muted, notice, subscriptionLink, toast, when } from './widgets.js';
 
 /** @param {{status: string}} [job] */
 export const isUnfinished = (job) => job?.status === 'queued' || job?.status === 'running';
@@ -38,10 +39,16 @@ function outcome(job) {
 
 /** @param {Api['JobBrief'][] | null} jobs */
 export const jobTable = (jobs) =>
-  table(
+  list(
     [
-      ['Job', (job) => jobLink(job.id, job.id)],
-      ['Subscription', (job) => subscriptionLink(job.subscription)],
+      ['Job', (job) => jobLink(job.id), 'whole'],
+      [
+        'Subscription',
+        (job) => [
+          subscriptionLink(job.subscription, job.code),
+          job.kind === 'screening' && h('small', 'screening a list'),
+        ],
+      ],
       ['Status', statusBadge],
       ['Outcome', outcome],
       ['Started by', (job) => initiations[job.initiation]],
@@ -59,11 +66,32 @@ const modes = [
   ['save', 'Save'],
 ];
 
-/** @param {string} kind */
-function runOptions(kind) {
+/** Names what a run will find, so that no file is loaded by surprise. @param {string} subscription */
+async function filesFound(subscription) {
+  const shown = 6;
+  const { uploads, waiting, held } = await get('/uploads', { subscription, limit: shown });
+  const found = uploads?.filter(({ status }) => status !== 'skipped') ?? [];
+  if (!found.length) return muted('No upload is waiting.');
+  /** @param {Api['SourceUpload']} upload */
+  const item = ({ path, size, status }) =>
+    h('li', baseName(path), muted(` ${bytes(size)} `), status === 'held' && badge('warning', status));
+  return [
+    h(
+      'div',
+      h('b', 'Not yet loaded'),
+      h('ul.files', found.map(item), waiting + held > shown && h('li', `and ${count(waiting + held - shown)} more`)),
+    ),
+    held > 0 &&
+      notice('warning', 'A held file is read only if nothing has arrived or been loaded since its job was cancelled.'),
+  ];
+}
+
+/** @type {(name: string, kind: string) => Child} */
+function runOptions(name, kind) {
   if (kind === 'target') return tickBox('Send the whole selection, not only changes', { name: 'full' });
   return (
     kind === 'source' && [
+      later(() => filesFound(name)),
       field('Mode', select({ name: 'mode' }, modes)),
       tickBox('Read uploads that were already loaded too', { name: 'reload' }),
     ]
@@ -82,20 +110,21 @@ function start({ subscription: name, kind }) {
     const job = await post('/subscriptions/{name}/jobs', { name }, { ...options, token });
     go(href(['jobs', job.id]));
   }
-  return ask(`Run ${name}`, runOptions(kind), { verb: 'Run', submit });
+  return ask(`Run ${name}`, runOptions(name, kind), { verb: 'Run', submit });
 }
 
-/** @param {{id: number}} job */
-function cancel({ id }) {
+/** @param {{id: number, kind: string}} job */
+function cancel({ id, kind }) {
   async function submit() {
     await post('/jobs/{id}/cancel', { id });
     toast('completed', `Job ${id} was cancelled.`);
   }
-  const body = h('p', 'It stops now and saves nothing.');
+  const held = kind === 'source' && ' Its uploads are held, so that they do not go along with later ones.';
+  const body = h('p', 'It stops now and saves nothing.', held);
   return ask(`Cancel job ${id}?`, body, { verb: 'Cancel the job', kind: 'danger', submit });
 }
 
-/** @param {{id: number}} job */
+/** @param {{id: number, kind: string}} job */
 export const cancelButton = (job) => button('Cancel job', () => cancel(job), 'danger');
 
 /**

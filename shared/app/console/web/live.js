@@ -7,6 +7,7 @@ import { failure } from './widgets.js';
 const minute = 60_000;
 /** How long to wait after a failure before trying again unasked, in milliseconds. */
 const pauseAfterFailure = 5000;
+const pauseWhileHeld = 1000;
 
 /**
  * A part that shows what load returns, or else its failure with a retry. The rest of the page need not wait for it.
@@ -37,7 +38,7 @@ function isHeld(/** @type {Element} */ content) {
  * @param {AbortSignal} signal
  * @param {() => Promise<Data>} load
  * @param {(data: Data) => Child} render
- * @param {(data: Data) => number} pause The milliseconds to wait before looking again.
+ * @param {(data: Data) => number} pause The milliseconds to wait before looking again, or Infinity.
  */
 export async function live(signal, load, render, pause) {
   const trouble = h('div');
@@ -45,25 +46,28 @@ export async function live(signal, load, render, pause) {
   let data = await load();
   let drawn = '';
   let timer = 0;
+  /** Draws what has changed, and returns how long to wait. */
   function draw() {
     // The minute is included, so that relative times stay true.
     const state = JSON.stringify([data, Math.floor(Date.now() / minute)]);
-    if (state === drawn || isHeld(content)) return;
+    if (state === drawn) return pause(data);
+    if (isHeld(content)) return pauseWhileHeld;
     redraw(content, render(data));
     drawn = state;
+    return pause(data);
   }
   /** @param {number} milliseconds */
   function refreshIn(milliseconds) {
     clearTimeout(timer);
-    timer = setTimeout(refresh, milliseconds);
+    if (milliseconds < Infinity) timer = setTimeout(refresh, milliseconds);
   }
   async function refresh() {
     try {
+      if (signal.aborted) return;
       if (!document.hidden) data = await load();
       signal.throwIfAborted();
-      draw();
       fill(trouble);
-      refreshIn(pause(data));
+      refreshIn(draw());
     } catch (error) {
       if (signal.aborted) return;
       redraw(trouble, failure(error, refresh));
@@ -71,7 +75,6 @@ export async function live(signal, load, render, pause) {
       if (!hasStatus(error, 401)) refreshIn(pauseAfterFailure);
     }
   }
-  draw();
-  refreshIn(pause(data));
+  refreshIn(draw());
   return h('.stack', trouble, content);
 }

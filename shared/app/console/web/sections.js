@@ -1,8 +1,11 @@
 // The console's pages, in the order of its menu.
-import { filesPage } from './pages/files.js';
+import { figurePage } from './pages/figure.js';
+import { filesPage, waitingPage } from './pages/files.js';
 import { jobPage } from './pages/job.js';
 import { jobsPage } from './pages/jobs.js';
+import { matchPage } from './pages/match.js';
 import { overviewPage } from './pages/overview.js';
+import { qualityPage } from './pages/quality.js';
 import { recordPage } from './pages/record.js';
 import { searchPage } from './pages/search.js';
 import { sqlPage } from './pages/sql.js';
@@ -29,6 +32,8 @@ export const sections = [
   { name: 'suspects', role: 'steward', title: 'Suspects', list: suspectsPage, item: suspectPage },
   { name: 'records', role: 'reader', title: 'Records', list: searchPage, item: recordPage },
 
+  { name: 'match', role: 'reader', title: 'Match', list: matchPage, item: matchPage },
+  { name: 'quality', role: 'reader', title: 'Quality', list: qualityPage, item: figurePage },
   { name: 'sql', role: 'reader', title: 'SQL', list: sqlPage },
-  { name: 'files', role: 'admin', title: 'Files', list: filesPage },
+  { name: 'files', role: 'admin', title: 'Files', list: filesPage, item: waitingPage },
 ];

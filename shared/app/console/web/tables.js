@@ -1,4 +1,5 @@
 // The SQL editor's tree of tables.
+import { current, remember } from './address.js';
 import { fill, h } from './dom.js';
 import { plural } from './format.js';
 import { queryButton } from './flow.js';
@@ -104,7 +105,11 @@ export function tableTree(list, actions) {
     fill(tree, found, !found.length && empty('Nothing fits.'));
   }
   const hint = 'Find a table or column';
-  const input = h('input', { type: 'search', placeholder: hint, 'aria-label': hint, oninput: draw });
+  const input = h('input', { type: 'search', placeholder: hint, 'aria-label': hint, value: current().parameters.find });
+  input.addEventListener('input', () => {
+    remember({ find: input.value });
+    draw();
+  });
   draw();
   return h('.tree', { 'data-key': 'tables' }, input, tree);
 }

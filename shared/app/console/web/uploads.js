@@ -30,7 +30,7 @@ const transfer = (xhr, { url, headers }, file) =>
  * @param {Api['UploadPlan']} plan
  * @param {File} file
  */
-export async function sendFile(plan, file) {
+async function sendFile(plan, file) {
   const xhr = new XMLHttpRequest();
   const bar = h('progress', { max: file.size || 1, value: 0, 'aria-label': `Uploading ${file.name}` });
   const figure = h('small', { 'aria-hidden': 'true' }, bytes(file.size));
@@ -58,3 +58,10 @@ export async function upload(key, file, replace) {
 
 /** Whether an upload failed because its name is taken. The hub says 409, and a bucket 412. @param {unknown} error */
 export const isTaken = (error) => hasStatus(error, 409, 412);
+
+/** Uploads a list or labels for matching, and returns its ID. @param {File} file */
+export async function bring(file) {
+  const plan = await post('/match/files', {}, { name: file.name, size: file.size });
+  await sendFile(plan.upload, file);
+  return plan.file;
+}

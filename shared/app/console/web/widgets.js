@@ -29,8 +29,25 @@ export const jobLink = (id, text = `Job ${id}`) =>
 /** @type {(vid: string, text?: Child) => HTMLAnchorElement} */
 export const recordLink = (vid, text = vid) => h('a', { href: href(['records', vid]) }, text);
 
-/** @param {string} name */
-export const subscriptionLink = (name) => h('a', { href: href(['subscriptions', name]) }, name);
+/** Its code finds it after a rename. @type {(name: string, code?: string) => HTMLElement} */
+export const subscriptionLink = (name, code) => h('a', { href: href(['subscriptions', name], { code }) }, name);
+
+/** The hub's advice, with the commands that it quotes set as code. @param {string} text */
+export const withCode = (text) => text.split('`').map((part, i) => (i % 2 ? h('code', part) : part));
+
+/** Says that something is under way. @param {...Child} text */
+export const working = (...text) => h('p.empty.working', { role: 'status' }, text);
+
+/** @type {Record<string, {text: string, tone: string}>} */
+export const adviceWords = {
+  ACT: { text: 'match', tone: 'ok' },
+  ASK: { text: 'possible', tone: 'warning' },
+  Unmatched: { text: 'unmatched', tone: 'plain' },
+  Rejected: { text: 'rejected', tone: 'failed' },
+};
+
+/** @param {string} advice */
+export const adviceBadge = (advice) => badge(adviceWords[advice].tone, adviceWords[advice].text);
 
 /** @type {(title: string, parts?: {beside?: Child, below?: Child, actions?: Child}) => HTMLElement} */
 export const heading = (title, { beside, below, actions } = {}) => {

@@ -4,7 +4,8 @@ import { ask } from '../dialog.js';
 import { h } from '../dom.js';
 import { baseName, bytes, plural } from '../format.js';
 import { isTaken, upload } from '../uploads.js';
-import { attempt, button, fileLink, heading, muted, pager, panel, table, tabs, toast, when } from '../widgets.js';
+import { uploadList } from '../waiting.js';
+import { attempt, button, fileLink, heading, list, muted, pager, panel, tabs, toast, when } from '../widgets.js';
 
 const size = 100;
 
@@ -71,18 +72,26 @@ function dropZone(folder) {
   return zone;
 }
 
+/** @param {string} open A folder, or blank for the waiting uploads. */
+const filesHeading = (open) =>
+  heading('Files', {
+    actions: tabs('Folders', [
+      ['Inbound', href(['files'], { folder: 'inbound/' }), open.startsWith('inbound/')],
+      ['Not yet loaded', href(['files', 'waiting']), !open],
+      ['Outbound', href(['files'], { folder: 'outbound/' }), open.startsWith('outbound/')],
+    ]),
+  });
+
 /** @param {Visit} visit */
 export async function filesPage({ parameters, signal }) {
   const folder = parameters.folder ?? 'inbound/';
   const offset = Number(parameters.offset ?? 0);
   const { entries, total } = await get('/files', { folder, offset, limit: size }, signal);
-  /** @type {(top: string, label: string) => [string, string, boolean]} */
-  const tab = (top, label) => [label, href(['files'], { folder: top }), folder.startsWith(top)];
   return [
-    heading('Files', { actions: tabs('Folders', [tab('inbound/', 'Inbound'), tab('outbound/', 'Outbound')]) }),
+    filesHeading(folder),
     folder.startsWith('inbound/') && folder !== 'inbound/' && dropZone(folder),
     panel(crumbs(folder), [
-      table(
+      list(
         [
           ['Name', nameCell],
           ['Modified', (entry) => when(entry.modified)],
@@ -92,6 +101,20 @@ export async function filesPage({ parameters, signal }) {
         'This folder is empty.',
       ),
       pager({ offset, size, total, shown: entries?.length ?? 0 }, (next) => here({ offset: next })),
+    ]),
+  ];
+}
+
+/** @param {Visit} visit */
+export async function waitingPage({ parameters, signal }) {
+  const { subscription } = parameters;
+  const offset = Number(parameters.offset ?? 0);
+  const { uploads, total } = await get('/uploads', { subscription, offset, limit: size }, signal);
+  return [
+    filesHeading(''),
+    panel(`Uploads that ${subscription ?? 'their source'} has not loaded`, [
+      uploadList(uploads, true),
+      pager({ offset, size, total, shown: uploads?.length ?? 0 }, (next) => here({ offset: next })),
     ]),
   ];
 }

@@ -1,8 +1,9 @@
-import { download, get } from '../api.js';
+import { here, href } from '../address.js';
+import { download, get, hasStatus } from '../api.js';
 import { bars, legend, shares } from '../charts.js';
 import { h } from '../dom.js';
 import { flowDiagram, queryButton } from '../flow.js';
-import { capital, count, dateTime, duration, plural, secondsOf } from '../format.js';
+import { capital, count, dateTime, duration, messageOf, plural, secondsOf } from '../format.js';
 import { cancelButton, initiations, isUnfinished, pauseFor, statusBadge } from '../jobs.js';
 import { live } from '../live.js';
 import { label } from '../records.js';
@@ -14,6 +15,10 @@ import {
   fileLink,
   heading,
   jobLink,
+  list,
+  pager,
+  withCode,
+  empty,
   muted,
   notice,
   panel,
@@ -48,7 +53,7 @@ const summary = (job) =>
   panel(
     null,
     facts([
-      ['Subscription', subscriptionLink(job.subscription)],
+      ['Subscription', subscriptionLink(job.subscription, job.code)],
       ['Started', dateTime(job.started)],
       ['Took', job.ended && duration(secondsOf(job))],
       [
@@ -67,7 +72,7 @@ const summary = (job) =>
 const filesLoaded = ({ inputs }) =>
   inputs &&
   panel(
-    'Files loaded',
+    'Files read',
     table(
       [
         [
@@ -83,7 +88,29 @@ const filesLoaded = ({ inputs }) =>
   );
 
 /** @param {Job} job */
-function records({ kind, objects }) {
+const filesPassedOver = ({ passed_over: files }) =>
+  files &&
+  panel(
+    'Files not read',
+    table(
+      [
+        ['File', (passed) => passed.file],
+        ['Why', (passed) => passed.reason],
+      ],
+      files,
+    ),
+  );
+
+/** Marks counts of what did not last, or has not yet. @param {Job} job */
+function unsaved(job) {
+  if (job.status === 'completed' && job.mode === 'save') return null;
+  const verb = job.kind === 'target' ? 'counted as sent' : 'saved';
+  return isUnfinished(job) && job.mode === 'save' ? badge('plain', `not yet ${verb}`) : badge('warning', `not ${verb}`);
+}
+
+/** @param {Job} job */
+function records(job) {
+  const { kind, objects } = job;
   /** @type {[string, Record<string, number>][]} */
   const rows = Object.entries(objects);
   const always = kind === 'target' ? ['exported'] : ['added', 'updated', 'unchanged'];
@@ -102,13 +129,14 @@ function records({ kind, objects }) {
         ],
         rows,
       ),
+      unsaved(job),
     )
   );
 }
 
 /** @param {Job} job */
-function matchOutcomes({ matches }) {
-  const rows = Object.entries(matches).map(([object, counts]) => ({ label: object, counts }));
+function matchOutcomes(job) {
+  const rows = Object.entries(job.matches).map(([object, counts]) => ({ label: object, counts }));
   return (
     rows.length > 0 &&
     panel(
@@ -123,7 +151,7 @@ function matchOutcomes({ matches }) {
           rows,
         ),
       ],
-      legend(outcomes),
+      [legend(outcomes), unsaved(job)],
     )
   );
 }
@@ -234,6 +262,7 @@ const sections = [
   filesWritten,
   packageFacts,
   filesLoaded,
+  filesPassedOver,
   transformationRules,
   queries,
   records,
@@ -242,27 +271,83 @@ const sections = [
   stageTimes,
 ];
 
-/** @param {[Job, Api['JobFlow']]} data */
-function render([job, { steps, rule_names: ruleNames = {} }]) {
+const rejectionsShown = 10;
+
+/** @param {Job} job @param {number} offset @param {AbortSignal} signal */
+async function loadRejections({ id }, offset, signal) {
+  try {
+    return { ...(await get('/jobs/{id}/rejections', { id, offset, limit: rejectionsShown }, signal)), offset };
+  } catch (error) {
+    if (!hasStatus(error, 404)) throw error;
+    return messageOf(error);
+  }
+}
+
+/** @typedef {Awaited<ReturnType<typeof loadRejections>>} Rejections A page of them, or why there is none. */
+
+/** @param {Job} job @param {Rejections} rejections */
+function rejectedRows(job, rejections) {
+  if (typeof rejections === 'string') return panel('Rejected rows', empty(rejections));
+  const { rows, total, offset } = rejections;
+  const file = job.files?.find((key) => key.endsWith(`-REJECTED-job-${job.id}.csv`));
+  return (
+    file &&
+    panel(
+      ['Rejected rows', muted(` · ${count(total)}`)],
+      [
+        list(
+          [
+            ['Where', (row) => [`Line ${count(row.line)}`, h('small', row.file)], 'whole'],
+            ['Column', (row) => row.column],
+            ['Reason', (row) => row.reason, 'reason'],
+            ['Row', (row) => h('span.mono.raw', row.row), 'reason'],
+          ],
+          rows,
+          'There are no more.',
+        ),
+        pager({ offset, total, size: rejectionsShown, shown: rows?.length ?? 0 }, (next) => here({ rejected: next })),
+      ],
+      fileLink(file, 'Download them all'),
+    )
+  );
+}
+
+/** @param {{job: Job, flow: Api['JobFlow'], rejections?: Rejections}} data */
+function render({ job, flow, rejections }) {
+  const screens = job.kind === 'screening';
   return [
     heading(`Job ${job.id}`, {
-      beside: [statusBadge(job), job.mode !== 'save' && badge('warning', `${job.mode} mode: no records are saved`)],
-      actions: isUnfinished(job) && cancelButton(job),
+      beside: [
+        statusBadge(job),
+        job.mode !== 'save' && badge('warning', `${screens ? 'screening' : `${job.mode} mode`}: no records are saved`),
+      ],
+      actions: [
+        screens && h('a.button', { href: href(['match', 'list'], { screening: job.id }) }, 'See its result'),
+        isUnfinished(job) && cancelButton(job),
+      ],
     }),
-    job.error && notice('failed', job.error),
-    job.reason && notice('plain', `${capital(job.status)}: ${job.reason}`),
-    job.warnings?.map((warning) => notice('warning', warning)),
+    job.error && notice('failed', withCode(job.error)),
+    job.reason && notice('plain', `${capital(job.status)}: `, withCode(job.reason)),
+    job.warnings?.map((warning) => notice('warning', withCode(warning))),
     summary(job),
-    panel('Data Flow View', flowDiagram(steps)),
+    panel('Data Flow View', flowDiagram(flow.steps)),
+    rejections && rejectedRows(job, rejections),
     h(
       '.columns',
-      sections.map((section) => section(job, ruleNames)),
+      sections.map((section) => section(job, flow.rule_names ?? {})),
     ),
   ];
 }
 
 /** @param {Visit} visit */
-export function jobPage({ id, signal }) {
-  const load = () => Promise.all([get('/jobs/{id}', { id }, signal), get('/jobs/{id}/flow', { id }, signal)]);
-  return live(signal, load, render, ([job]) => pauseFor([job]));
+export function jobPage({ id, parameters, signal }) {
+  /** @type {Rejections | undefined} */
+  let rejections;
+  async function load() {
+    const [job, flow] = await Promise.all([get('/jobs/{id}', { id }, signal), get('/jobs/{id}/flow', { id }, signal)]);
+    if (job.ended && job.rows.rejected)
+      rejections ??= await loadRejections(job, Number(parameters.rejected ?? 0), signal);
+    return { job, flow, rejections };
+  }
+  return live(signal, load, render, ({ job }) => pauseFor([job]));
 }

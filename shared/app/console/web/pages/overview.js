@@ -4,7 +4,19 @@ import { h } from '../dom.js';
 import { capital, count } from '../format.js';
 import { isUnfinished, jobTable, pauseFor, runOrCancel, statusBadge } from '../jobs.js';
 import { live } from '../live.js';
-import { badge, heading, jobLink, muted, notice, panel, subscriptionLink, table, tile, when } from '../widgets.js';
+import {
+  badge,
+  heading,
+  jobLink,
+  list,
+  muted,
+  notice,
+  panel,
+  subscriptionLink,
+  tile,
+  when,
+  withCode,
+} from '../widgets.js';
 
 /** @param {Api['StatusSubscription']} subscription */
 const needsAttention = (subscription) => !['ok', 'disabled'].includes(subscription.health);
@@ -19,22 +31,25 @@ function nextRun(subscription) {
 const lastRun = ({ last_run: job }) =>
   job ? [jobLink(job.id, statusBadge(job)), ' ', when(job.started)] : muted('Never');
 
-/** @param {{subscriptions: Api['StatusSubscription'][], recent: Api['JobPage'], suspects: string}} data */
-function render({ subscriptions, recent, suspects }) {
+/**
+ * @typedef {{suspects: string, uploads: string}} Counts
+ * @param {{subscriptions: Api['StatusSubscription'][], recent: Api['JobPage']} & Counts} data
+ */
+function render({ subscriptions, recent, suspects, uploads }) {
   const troubled = subscriptions.filter(needsAttention);
   return [
     heading('Overview'),
     h(
       '.tiles',
-      tile('Subscriptions', count(subscriptions.length)),
+      tile('Uploads not yet loaded', uploads, href(['files', 'waiting'])),
       tile('Running now', count(subscriptions.filter((s) => isUnfinished(s.last_run)).length), href(['jobs'])),
       tile('Need attention', count(troubled.length), '', troubled.length > 0 && 'failed'),
       tile('Suspects to review', suspects, href(['suspects'])),
     ),
-    troubled.map((s) => notice('warning', subscriptionLink(s.subscription), `: ${s.advice}`)),
+    troubled.map((s) => notice('warning', subscriptionLink(s.subscription), ': ', withCode(s.advice ?? ''))),
     panel(
       'Subscriptions',
-      table(
+      list(
         [
           ['Name', (s) => [h('b', subscriptionLink(s.subscription)), h('small', s.description)]],
           ['Kind', (s) => capital(s.kind)],
@@ -61,15 +76,22 @@ export function overviewPage({ signal }) {
       ({ total }) => count(total),
       () => '?',
     );
+  // A source whose SQL is broken must not hide the others.
+  const countUploads = () =>
+    get('/uploads', { limit: 1 }, signal).then(
+      ({ waiting, held }) => count(waiting + held),
+      () => '?',
+    );
   async function load() {
-    const [subscriptions, recent] = await Promise.all([
+    const [subscriptions, recent, uploads] = await Promise.all([
       get('/subscriptions', {}, signal),
       get('/jobs', { limit: 8 }, signal),
+      countUploads(),
     ]);
     const statuses = recent.jobs?.map((job) => job.id + job.status).join() ?? '';
     if (statuses !== countedAfter || suspects === '?') suspects = await countSuspects();
     countedAfter = statuses;
-    return { subscriptions: subscriptions ?? [], recent, suspects };
+    return { subscriptions: subscriptions ?? [], recent, suspects, uploads };
   }
   return live(signal, load, render, ({ recent }) => pauseFor(recent.jobs));
 }

@@ -6,7 +6,7 @@ import { h } from '../dom.js';
 import { count, duration, messageOf, plural } from '../format.js';
 import { redraw } from '../place.js';
 import { tableTree } from '../tables.js';
-import { attempt, button, empty, failure, heading, muted, notice, panel, table } from '../widgets.js';
+import { attempt, button, empty, failure, heading, muted, notice, panel, table, working } from '../widgets.js';
 
 const pageSize = 100;
 /** How many seconds the hub may hold a request while the query runs. */
@@ -68,7 +68,7 @@ class Output {
     const former = this.running;
     this.running = '';
     if (former) attempt(() => remove('/sql/runs/{id}', { id: former }));
-    redraw(this.element, empty('Starting…'));
+    redraw(this.element, working('Starting…'));
     try {
       const { id } = await post('/sql/runs', {}, { sql });
       if (signal.aborted) await remove('/sql/runs/{id}', { id });
@@ -86,7 +86,7 @@ class Output {
     this.running = id;
     redraw(
       this.element,
-      empty(
+      working(
         'Running… ',
         button('Stop', () => this.stop()),
       ),
