@@ -1,14 +1,17 @@
 package normal
 
 import (
+	"math"
 	"strings"
 	"unicode/utf8"
 )
 
-// lexicon says what some words and phrases mean. Nearly every lookup misses, so bitmaps answer first.
+// lexicon says what some words and phrases mean. It is a hash table of its own, because Go's map takes several times
+// as long to hash a short word, and nearly every lookup misses.
 type lexicon[Meaning any] struct {
-	entries map[string]Meaning
-	maybe   bitmap
+	entries []term[Meaning]
+	// slots has, for each slotOf a word, the position from 1 of the last entry with it.
+	slots *[wordSlots]uint16
 	// openings has the first word of each phrase, with the space and the letter after it.
 	openings bitmap
 	// longest is the length of the longest entry that starts with each byte.
@@ -16,14 +19,34 @@ type lexicon[Meaning any] struct {
 	longestOfAll int
 }
 
-// bitmap rules out most of the words that were not added to it.
-type bitmap [1 << 8]uint64
-
-// bitOf hashes a word by its length and three of its bytes.
-func bitOf(word []byte) uint {
-	hash := uint(word[0])*961 + uint(word[len(word)/2])*31 + uint(word[len(word)-1]) + uint(len(word))*2053
-	return hash % uint(64*len(bitmap{}))
+type term[Meaning any] struct {
+	text    string
+	meaning Meaning
+	// before is the position from 1 of an earlier entry in the same slot, or 0.
+	before uint16
 }
+
+const (
+	slotBits  = 12
+	wordSlots = 1 << slotBits
+)
+
+// hashOf hashes a word by its length and four of its bytes. Its high bits are the best.
+func hashOf(word []byte) uint32 {
+	const goldenRatio = 0x9e3779b1
+	last := len(word) - 1
+	sampled := uint32(word[0]) | uint32(word[last/3])<<8 | uint32(word[(2*last+1)/3])<<16 | uint32(word[last])<<24
+	return (sampled + uint32(last)<<5) * goldenRatio
+}
+
+func slotOf(word []byte) uint32 { return hashOf(word) >> (32 - slotBits) }
+
+// bitmap rules out most of the words that were not added to it.
+type bitmap [1 << bitmapBits / 64]uint64
+
+const bitmapBits = 14
+
+func bitOf(word []byte) uint32 { return hashOf(word) >> (32 - bitmapBits) }
 
 func (b *bitmap) add(word []byte) {
 	at := bitOf(word)
@@ -39,59 +62,79 @@ func (b *bitmap) has(word []byte) bool {
 }
 
 // add gives an entry its meaning, in place of any that it had.
-func (l *lexicon[Meaning]) add(entry string, meaning Meaning) {
-	if l.entries == nil {
-		l.entries = map[string]Meaning{}
+func (l *lexicon[Meaning]) add(text string, meaning Meaning) {
+	if known := l.meaningOf([]byte(text)); known != nil {
+		*known = meaning
+		return
 	}
-	l.entries[entry] = meaning
-	l.maybe.add([]byte(entry))
-	l.longest[entry[0]] = max(l.longest[entry[0]], uint8(len(entry)))
-	l.longestOfAll = max(l.longestOfAll, len(entry))
-	if first, _, phrase := strings.Cut(entry, " "); phrase {
-		l.openings.add([]byte(entry[:len(first)+len(" a")]))
+	if l.slots == nil {
+		l.slots = new([wordSlots]uint16)
+	}
+	if len(l.entries) == math.MaxUint16 {
+		panic("normal: a data file has too many words for one lexicon")
+	}
+	slot := &l.slots[slotOf([]byte(text))]
+	l.entries = append(l.entries, term[Meaning]{text, meaning, *slot})
+	*slot = uint16(len(l.entries))
+	l.longest[text[0]] = max(l.longest[text[0]], uint8(len(text)))
+	l.longestOfAll = max(l.longestOfAll, len(text))
+	if first, _, phrase := strings.Cut(text, " "); phrase {
+		l.openings.add([]byte(text[:len(first)+len(" a")]))
 	}
 }
 
 func (l *lexicon[Meaning]) empty() bool { return len(l.entries) == 0 }
 
-func (l *lexicon[Meaning]) find(entry []byte) (meaning Meaning, found bool) {
-	if !l.maybe.has(entry) {
-		return meaning, false
+// meaningOf returns nil for a text that is no entry.
+func (l *lexicon[Meaning]) meaningOf(text []byte) *Meaning {
+	if l.slots == nil || len(text) == 0 {
+		return nil
 	}
-	meaning, found = l.entries[string(entry)]
-	return meaning, found
+	for at := l.slots[slotOf(text)]; at != 0; {
+		e := &l.entries[at-1]
+		if e.text == string(text) {
+			return &e.meaning
+		}
+		at = e.before
+	}
+	return nil
 }
 
-func (l *lexicon[Meaning]) has(entry []byte) bool {
-	_, found := l.find(entry)
-	return found
+func (l *lexicon[Meaning]) find(text []byte) (meaning Meaning, found bool) {
+	if known := l.meaningOf(text); known != nil {
+		return *known, true
+	}
+	return meaning, false
 }
 
-// cut splits text after the longest entry that its first words make, or else after its first word.
-func (l *lexicon[Meaning]) cut(text []byte) (head, rest []byte, meaning Meaning, found bool) {
+func (l *lexicon[Meaning]) has(text []byte) bool { return l.meaningOf(text) != nil }
+
+// cut splits text after the longest entry that its first words make. If they make none, it
+// splits after the first word, and the meaning is nil.
+func (l *lexicon[Meaning]) cut(text []byte) (head, rest []byte, meaning *Meaning) {
 	head, rest = cutWord(text)
 	if len(rest) > 0 && l.openings.has(text[:len(head)+len(" a")]) {
 		for end := min(len(text), int(l.longest[text[0]])); end > len(head); end-- {
 			if end < len(text) && text[end] != ' ' {
 				continue
 			}
-			if meaning, found = l.find(text[:end]); found {
-				return text[:end], text[min(len(text), end+1):], meaning, true
+			if meaning = l.meaningOf(text[:end]); meaning != nil {
+				return text[:end], text[min(len(text), end+1):], meaning
 			}
 		}
 	}
-	meaning, found = l.find(head)
-	return head, rest, meaning, found
+	return head, rest, l.meaningOf(head)
 }
 
 // covers reports whether text is one entry or several, and nothing else.
-func (l *lexicon[Meaning]) covers(text []byte) (covered bool) {
+func (l *lexicon[Meaning]) covers(text []byte) bool {
+	var meaning *Meaning
 	for len(text) > 0 {
-		if _, text, _, covered = l.cut(text); !covered {
+		if _, text, meaning = l.cut(text); meaning == nil {
 			break
 		}
 	}
-	return covered
+	return meaning != nil
 }
 
 // prefix finds the longest entry that text starts with, even within a word. Its length is zero if there is none.
@@ -126,9 +169,9 @@ type spellings struct{ lexicon[string] }
 // appendWords appends folded text with its words and phrases respelled.
 func (s *spellings) appendWords(dst, text []byte) []byte {
 	for len(text) > 0 {
-		head, rest, usual, found := s.cut(text)
-		if found {
-			dst = appendWord(dst, usual)
+		head, rest, usual := s.cut(text)
+		if usual != nil {
+			dst = appendWord(dst, *usual)
 		} else {
 			dst = appendWord(dst, head)
 		}

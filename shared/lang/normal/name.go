@@ -44,8 +44,8 @@ func (n *Normaliser) name() []byte {
 
 func (c *Country) withoutTitles(name []byte) []byte {
 	for {
-		_, rest, _, title := c.titles.cut(name)
-		if !title || len(rest) == 0 {
+		_, rest, title := c.titles.cut(name)
+		if title == nil || len(rest) == 0 {
 			return name
 		}
 		name = rest

@@ -89,7 +89,7 @@ func (c *Country) sections() map[string]section {
 		"counters":            c.streetSection(counter),
 		"district endings":    c.members(&c.districtEndings),
 		"block fillers":       c.members(&c.blockFillers),
-		"street endings":      c.synonyms(c.streetEndings.add),
+		"street endings":      c.synonyms(c.addStreetEnding),
 		"ordinal endings":     c.members(&c.ordinalEndings),
 		"block counters":      c.members(&c.blockCounters),
 

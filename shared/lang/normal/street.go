@@ -48,6 +48,10 @@ func (c *Country) Street(line string) StreetLine {
 
 // cutAtMark cuts a line around the last place where a mark is a word with others after it.
 func cutAtMark(line, mark string) (before, after string, found bool) {
+	// Most lines have no mark, which this search shows the soonest.
+	if strings.IndexByte(line, mark[len(mark)-1]) < 0 {
+		return line, "", false
+	}
 	at := strings.LastIndex(line, mark)
 	end := at + len(mark)
 	if at < 0 || at > 0 && line[at-1] != ' ' || end+1 >= len(line) || line[end] != ' ' {
@@ -67,15 +71,18 @@ func (c *Country) ownName(street string) string {
 }
 
 func (c *Country) trimRoles(street string, roles StreetRole) string {
-	start, end, at := -1, 0, 0
-	for word := range strings.SplitSeq(street, " ") {
-		if meaning, _ := c.streetMeanings.find([]byte(word)); meaning.roles&roles == 0 {
+	start := -1
+	end := 0
+	for rest := []byte(street); len(rest) > 0; {
+		at := len(street) - len(rest)
+		var word []byte
+		word, rest = cutWord(rest)
+		if meaning := c.streetMeanings.meaningOf(word); meaning == nil || meaning.roles&roles == 0 {
 			if start < 0 {
 				start = at
 			}
 			end = at + len(word)
 		}
-		at += len(word) + 1
 	}
 	return street[max(0, start):end]
 }

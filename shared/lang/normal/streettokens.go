@@ -2,6 +2,7 @@ package normal
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -11,13 +12,16 @@ const separators = ",#-/"
 // token is a word or known phrase of a street line.
 type token struct {
 	text []byte
-	streetMeaning
+	*streetMeaning
 	// sign is the separator before the token, a space, or zero if it touches the token before it.
 	sign byte
 	// ordinal is set for a number that was written as 5th.
 	ordinal bool
 	part    part
 }
+
+// noMeaning is that of a word which the data lacks.
+var noMeaning = &streetMeaning{}
 
 func (t *token) is(roles StreetRole) bool { return t.roles&roles != 0 }
 
@@ -46,57 +50,76 @@ func (p *streetParser) read(c *Country, line []byte) {
 	word := 0
 	for rest := p.words; len(rest) > 0; {
 		if len(p.tokens) >= mostTokens {
-			p.tokens = append(p.tokens, token{text: rest, sign: ','})
+			p.add(rest, nil, ',')
 			break
 		}
-		text, after, meaning, known := c.streetMeanings.cut(rest)
-		t := token{text: text, streetMeaning: meaning, sign: p.signs[word]}
+		text, after, meaning := c.streetMeanings.cut(rest)
+		sign := p.signs[word]
 		word++
-		if known {
+		if meaning != nil {
 			word += int(meaning.spaces)
-			p.tokens = append(p.tokens, t)
+			p.add(text, meaning, sign)
 		} else {
-			p.addUnknown(t)
+			p.addUnknown(text, sign)
 		}
 		rest = after
 	}
 }
 
 // addUnknown adds a word that the data lacks, in pieces if it has known ones.
-func (p *streetParser) addUnknown(t token) {
+func (p *streetParser) addUnknown(word []byte, sign byte) {
 	c := p.country
-	if t.sign == 0 && unspaced(t.text) {
+	if sign == 0 && unspaced(word) {
 		// What counts the number before it runs into the next words: 88号|华山大厦.
-		if meaning, length := c.streetMeanings.prefix(t.text); meaning.roles&counting != 0 {
-			p.tokens = append(p.tokens, token{text: t.text[:length], streetMeaning: meaning})
-			t = token{text: t.text[length:], sign: ','}
+		if meaning, length := c.streetMeanings.prefix(word); meaning.roles&counting != 0 {
+			p.add(word[:length], c.streetMeanings.meaningOf(word[:length]), 0)
+			word = word[length:]
+			sign = ','
 		}
 	}
-	if length := p.districtLength(t.text); length > 0 {
-		p.tokens = append(p.tokens, token{text: t.text[:length], sign: t.sign, part: inRest})
-		t.text = t.text[length:]
-		if len(t.text) == 0 {
+	if length := p.districtLength(word); length > 0 {
+		p.add(word[:length], nil, sign).part = inRest
+		word = word[length:]
+		if len(word) == 0 {
 			return
 		}
 	}
-	if digits := leadingDigits(t.text); digits > 0 {
-		letters := t.text[digits:]
-		t.ordinal = c.ordinalEndings.has(letters)
-		if t.ordinal {
-			t.text = t.text[:digits]
-		} else if len(letters) >= shortestStem && !bytes.ContainsAny(letters, "0123456789") {
-			// The space is missing in 12Main and 27bis.
-			p.tokens = append(p.tokens, token{text: t.text[:digits], sign: t.sign})
-			meaning, _ := c.streetMeanings.find(letters)
-			t = token{text: letters, streetMeaning: meaning, sign: ' '}
-		}
-	} else if kind, length := c.streetEndings.suffix(t.text, shortestStem); length > 0 {
-		stem := len(t.text) - length
-		meaning, _ := c.streetMeanings.find(t.text[:stem])
-		p.tokens = append(p.tokens, token{text: t.text[:stem], streetMeaning: meaning, sign: t.sign})
-		t = token{text: t.text[stem:], streetMeaning: streetMeaning{roles: KindAfter, asKind: kind}, sign: ' '}
+	if digits := leadingDigits(word); digits > 0 {
+		p.addNumber(word, digits, sign)
+	} else if _, length := c.streetEndings.suffix(word, shortestStem); length > 0 {
+		stem := len(word) - length
+		p.add(word[:stem], c.streetMeanings.meaningOf(word[:stem]), sign)
+		p.add(word[stem:], c.streetEndings.meaningOf(word[stem:]), ' ')
+	} else {
+		p.add(word, nil, sign)
 	}
-	p.tokens = append(p.tokens, t)
+}
+
+// addNumber adds a word that starts with so many digits.
+func (p *streetParser) addNumber(word []byte, digits int, sign byte) {
+	switch letters := word[digits:]; {
+	case p.country.ordinalEndings.has(letters):
+		p.add(word[:digits], nil, sign).ordinal = true
+	case len(letters) >= shortestStem && !bytes.ContainsAny(letters, "0123456789"):
+		// The space is missing in 12Main and 27bis.
+		p.add(word[:digits], nil, sign)
+		p.add(letters, p.country.streetMeanings.meaningOf(letters), ' ')
+	default:
+		p.add(word, nil, sign)
+	}
+}
+
+// add appends a token, whose meaning may be nil. It fills it in place, since copying one is slow.
+func (p *streetParser) add(text []byte, meaning *streetMeaning, sign byte) *token {
+	p.tokens = append(p.tokens, token{})
+	t := &p.tokens[len(p.tokens)-1]
+	t.text = text
+	t.streetMeaning = meaning
+	if meaning == nil {
+		t.streetMeaning = noMeaning
+	}
+	t.sign = sign
+	return t
 }
 
 // districtLength measures the places that a word starts with, if no street has come yet.
@@ -120,23 +143,30 @@ func (p *streetParser) districtLength(word []byte) int {
 
 // splitWords fills p.words with the line's words, and p.signs with what stood before each.
 func (p *streetParser) splitWords(line []byte) {
-	p.words = p.words[:0]
-	p.signs = p.signs[:0]
+	// At worst a space goes before every character.
+	words := slices.Grow(p.words[:0], 2*len(line))[:2*len(line)]
+	signs := p.signs[:0]
 	sign := byte(',')
-	start := 0
+	var start, end int
 	for _, c := range line {
 		if c < '0' { // folding leaves no other signs
 			sign = strongerSign(sign, c)
 			continue
 		}
-		if sign != 0 || startsWord(p.words[start:], c) {
-			p.words = endWord(p.words)
-			p.signs = append(p.signs, sign)
-			start = len(p.words)
+		if sign != 0 || startsWord(words[end-1], end-start, c) {
+			if end > 0 {
+				words[end] = ' '
+				end++
+			}
+			signs = append(signs, sign)
+			start = end
 		}
-		p.words = append(p.words, c)
+		words[end] = c
+		end++
 		sign = 0
 	}
+	p.words = words[:end]
+	p.signs = signs
 }
 
 // strongerSign chooses between two signs in a row: # before a comma, a comma before the others, and any before a space.
@@ -148,10 +178,10 @@ func strongerSign(first, second byte) byte {
 }
 
 // startsWord reports whether c parts from the word that it touches, as in Hauptstr14 and 人民路88号, but not in B12.
-func startsWord(word []byte, c byte) bool {
-	last := word[len(word)-1]
+// That word has a length, and ends with last.
+func startsWord(last byte, length int, c byte) bool {
 	if isDigit(last) {
 		return c >= utf8.RuneSelf
 	}
-	return isDigit(c) && len(word) > 1
+	return isDigit(c) && length > 1
 }

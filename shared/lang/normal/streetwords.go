@@ -40,7 +40,7 @@ type streetMeaning struct {
 type streetWords struct {
 	streetMeanings lexicon[streetMeaning]
 	// streetEndings are kinds that are joined to a street's name, as in Linden|str.
-	streetEndings  spellings
+	streetEndings  lexicon[streetMeaning]
 	ordinalEndings wordSet
 	// districtEndings end the names of the places that an unspaced line may start with: 海曙区|人民路.
 	districtEndings wordSet
@@ -63,4 +63,8 @@ func (c *Country) streetSection(r StreetRole) section {
 		}
 		c.streetMeanings.add(form, meaning)
 	})
+}
+
+func (c *Country) addStreetEnding(form, usual string) {
+	c.streetEndings.add(form, streetMeaning{roles: KindAfter, asKind: usual})
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/config"
@@ -21,10 +22,12 @@ type applier struct {
 	*load
 	keyTable *keyTable
 	// keys are those still to apply, in VID order.
-	keys   column.Ints
-	nextID int64
-	commit int64
-	pieces []*piece
+	keys column.Ints
+	// prefetched counts those of them whose rows have been brought into the processor's cache.
+	prefetched int
+	nextID     int64
+	commit     int64
+	pieces     []*piece
 
 	counts  counts
 	byEntry []*job.ObjectCounts
@@ -110,11 +113,33 @@ func (a *applier) applyRows(e *record.Entity) error {
 	a.seenSources = append(a.seenSources[:0], make([]bool, len(e.Sources))...)
 	a.seenChildren = append(a.seenChildren[:0], make([]bool, len(e.ChildSources))...)
 	for ; len(a.keys) > 0 && a.keyTable.VIDs[a.keys[0]] == e.VID; a.keys = a.keys[1:] {
+		if a.prefetched == 0 {
+			a.prefetch()
+		}
+		a.prefetched--
 		if err := a.applyKey(int(a.keys[0])); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// prefetch reads the next keys' cells in one go. Rows in VID order are scattered over the pieces, and the reads then
+// overlap where applying them would wait for each.
+func (a *applier) prefetch() {
+	const keysAtOnce = 32
+	a.prefetched = min(keysAtOnce, len(a.keys))
+	var sum byte
+	for _, key := range a.keys[:a.prefetched] {
+		sum += a.keyTable.Values.Fetch(int(key))
+		for position, end := a.keyTable.rows(int(key)); position < end; position++ {
+			ref := a.keyTable.rowRef(position)
+			if p := a.pieces[ref.piece()]; !ref.isRepeated() {
+				sum += p.fetch(p.rowOf(ref))
+			}
+		}
+	}
+	runtime.KeepAlive(sum)
 }
 
 // applyKey applies a key's own rows, in order, and then its children's.

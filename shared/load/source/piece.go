@@ -92,6 +92,14 @@ func (p *piece) cellsOf(field *model.Field) *cells {
 	return nil
 }
 
+// fetch is column.Text.Fetch for all of a row's cells.
+func (p *piece) fetch(row int) (sum byte) {
+	for i := range p.cells {
+		sum += p.cells[i].values.Fetch(row)
+	}
+	return sum
+}
+
 // copyTo gives a contribution a row's values, and reports whether any differed.
 func (p *piece) copyTo(c *record.Contribution, row int, commit int64) bool {
 	changed := false

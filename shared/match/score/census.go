@@ -3,6 +3,8 @@ package score
 import (
 	"cmp"
 	"context"
+	"math/bits"
+	"runtime"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
@@ -56,7 +58,11 @@ func (s *Scorer) TakeCensus(ctx context.Context, ids []uint64, original func(row
 	}
 	return c, parallel.Each(ctx, pieces, func(ctx context.Context, i int) error {
 		taker := censusTaker{Scorer: s, Census: c}
-		for rest := byName[bounds[i]:bounds[i+1]]; len(rest) > 0 && ctx.Err() == nil; {
+		rest := byName[bounds[i]:bounds[i+1]]
+		for unfetched := len(rest); len(rest) > 0 && ctx.Err() == nil; {
+			if len(rest) <= unfetched {
+				unfetched = len(rest) - s.prefetchSome(rest)
+			}
 			taker.rows = taker.rows[:0]
 			for name := rest[0].Hash; len(rest) > 0 && rest[0].Hash == name; rest = rest[1:] {
 				taker.rows = append(taker.rows, int32(rest[0].Entities))
@@ -65,6 +71,23 @@ func (s *Scorer) TakeCensus(ctx context.Context, ids []uint64, original func(row
 		}
 		return ctx.Err()
 	})
+}
+
+// prefetchSome is Prefetch for the first of some sorted rows and for their buildings, and returns how many it took.
+func (s *Scorer) prefetchSome(sorted []Count) int {
+	const rowsAtOnce = 128
+	sorted = sorted[:min(len(sorted), rowsAtOnce)]
+	var sum uint32
+	for _, entry := range sorted {
+		sum += s.table.Fetch(int32(entry.Entities))
+	}
+	if lines := s.lineField(); lines != nil {
+		for _, entry := range sorted {
+			sum += s.buildings[s.table.First(int32(entry.Entities), lines.Column)]
+		}
+	}
+	runtime.KeepAlive(sum)
+	return len(sorted)
 }
 
 // sortRows lists the original rows, in the place of counts, under their census keys.
@@ -131,8 +154,10 @@ func nameStart(names compare.Names, name string) uint32 {
 type censusTaker struct {
 	*Scorer
 	*Census
-	rows     []int32
-	clues    []clue
+	rows  []int32
+	clues []clue
+	// firsts is a hash table of each distinct clue, with its first row.
+	firsts   []clue
 	profile  Profile
 	observer *observer
 }
@@ -152,14 +177,7 @@ func (t *censusTaker) settle() {
 	for _, row := range t.rows {
 		t.noteClues(row)
 	}
-	eachRun(t.clues, func(run []clue) {
-		for _, c := range run[1:] {
-			t.unite(run[0].row, c.row)
-		}
-		if len(run) > 1 && run[0].hash&wholeRow != 0 {
-			t.noteCopies(run)
-		}
-	})
+	t.uniteByClues()
 	if t.ofOrganisations && t.field(Organisation) != nil {
 		t.uniteAlikeNames()
 	}
@@ -255,10 +273,36 @@ func eachRun(clues []clue, visit func([]clue)) {
 	}
 }
 
-func (t *censusTaker) noteCopies(copies []clue) {
-	first := slices.MinFunc(copies, func(a, b clue) int { return t.before(a.row, b.row) })
-	for _, c := range copies {
-		t.Same[c.row] = first.row
+// uniteByClues joins the rows that share a clue, and notes those that are identical.
+func (t *censusTaker) uniteByClues() {
+	const noRow = -1
+	slots := 2 << bits.Len(uint(len(t.clues)))
+	t.firsts = slices.Grow(t.firsts[:0], slots)[:slots]
+	for i := range t.firsts {
+		t.firsts[i].row = noRow
+	}
+	slotOf := func(c clue) *clue {
+		for at := int(c.hash >> 33); ; at++ {
+			if slot := &t.firsts[at&(slots-1)]; slot.row == noRow || slot.hash == c.hash {
+				return slot
+			}
+		}
+	}
+	hasCopies := false
+	for _, c := range t.clues {
+		first := slotOf(c)
+		if first.row != noRow {
+			t.unite(first.row, c.row)
+			hasCopies = hasCopies || c.hash&wholeRow != 0
+		}
+		if first.row == noRow || t.before(c.row, first.row) < 0 {
+			*first = c
+		}
+	}
+	for i := 0; hasCopies && i < len(t.clues); i++ {
+		if c := t.clues[i]; c.hash&wholeRow != 0 {
+			t.Same[c.row] = slotOf(c).row
+		}
 	}
 }
 

@@ -15,23 +15,27 @@ const enoughEntities = pair + 1
 
 // entities are some of those that have a value.
 type entities struct {
+	value uint32
 	count int
 	// first has those that come first in a random order, and last is the latest that was probed.
 	first [enoughEntities]int32
 	last  int32
+	// orders has the place in that order of each of first.
+	orders [enoughEntities]uint64
 }
 
 func (t *Training) order(row int32) uint64 { return table.Mix(t.IDs[row] + 1) }
 
 // findEntities finds the entities that have some values.
 func (s *Scorer) findEntities(key func(row int32) uint32, values []uint32, training *Training) map[uint32]*entities {
-	// Most rows have none of the values, which a bitmap says sooner than the map.
-	const filterSize = 1 << 16
-	found, filter := map[uint32]*entities{}, make([]bool, filterSize)
+	// Most rows have none of the values and the rest have a few common ones, so a small table answers before the map.
+	const slots = 1 << 15
+	found := map[uint32]*entities{}
+	bySlot := make([]*entities, slots)
 	for _, value := range values {
 		if value != 0 {
-			found[value] = &entities{last: -1}
-			filter[value>>1%filterSize] = true
+			found[value] = &entities{value: value, last: -1}
+			bySlot[table.Mix(uint64(value))%slots] = found[value]
 		}
 	}
 	for row := range int32(s.table.Rows) {
@@ -39,21 +43,29 @@ func (s *Scorer) findEntities(key func(row int32) uint32, values []uint32, train
 			continue
 		}
 		value := key(row)
-		if !filter[value>>1%filterSize] || found[value] == nil {
-			continue
+		e := bySlot[table.Mix(uint64(value))%slots]
+		if e != nil && e.value != value {
+			e = found[value]
 		}
-		e := found[value]
-		at := min(e.count, enoughEntities)
-		for at > 0 && training.order(row) < training.order(e.first[at-1]) {
-			at--
+		if e != nil {
+			e.add(row, training.order(row))
 		}
-		if at < enoughEntities {
-			copy(e.first[at+1:], e.first[at:])
-			e.first[at] = row
-		}
-		e.count++
 	}
 	return found
+}
+
+func (e *entities) add(row int32, order uint64) {
+	at := min(e.count, enoughEntities)
+	for at > 0 && order < e.orders[at-1] {
+		at--
+	}
+	if at < enoughEntities {
+		copy(e.first[at+1:], e.first[at:])
+		copy(e.orders[at+1:], e.orders[at:])
+		e.first[at] = row
+		e.orders[at] = order
+	}
+	e.count++
 }
 
 // Probed lists, by the model's fields, the values whose other entities Survey looks for. Each is a hash that is the

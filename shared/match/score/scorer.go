@@ -41,8 +41,8 @@ type field struct {
 	*values
 	// index is the field's position in the model.
 	index int
-	// shared has the identifiers that strangers share, which count as blank.
-	shared     map[uint32]bool
+	// shared has a bit for each identifier that strangers share, which counts as blank. It is nil if there is none.
+	shared     []uint64
 	vocabulary *vocabulary
 
 	// A value that n other entities have is as likely as n*perEntity + unseen.
@@ -168,16 +168,22 @@ func (s *Scorer) ReadCounts() {
 }
 
 func (f *field) markShared() {
-	f.shared = map[uint32]bool{}
+	f.shared = nil
 	for id := 1; id < len(f.hashes) && len(f.Values.Slots) > 0; id++ {
-		if f.Values.count(f.hashes[id]) > 0 {
-			f.shared[uint32(id)] = true
+		if f.Values.count(f.hashes[id]) == 0 {
+			continue
 		}
+		if f.shared == nil {
+			f.shared = make([]uint64, len(f.hashes)/64+1)
+		}
+		f.shared[id/64] |= 1 << (id % 64)
 	}
 }
 
 // usable reports whether an id is a value that counts.
-func (f *field) usable(id uint32) bool { return id != 0 && (len(f.shared) == 0 || !f.shared[id]) }
+func (f *field) usable(id uint32) bool {
+	return id != 0 && (f.shared == nil || f.shared[id/64]>>(id%64)&1 == 0)
+}
 
 // refresh derives what comparisons use from the model's weights.
 func (s *Scorer) refresh() {

@@ -17,11 +17,12 @@ type encoder struct {
 	lists      []uint32
 	// recent has the tickets of raw values met in this chunk, by hash. Most fields
 	// repeat a few values often, and those are then normalised and looked up once.
-	recent []ticketed
+	recent     []ticketed[column.Short]
+	recentLong [2]ticketed[string]
 }
 
-type ticketed struct {
-	raw    column.Short
+type ticketed[Raw comparable] struct {
+	raw    Raw
 	ticket uint32
 }
 
@@ -38,7 +39,7 @@ func (e *encoder) cells(chunk Chunk) []uint32 {
 	}
 	raw, cells := batch.Text(e.Name), make([]uint32, len(chunk.Rows))
 	e.dictionary.waiting.Reserve(len(cells), len(raw.Data)/chunk.Entity.Rows*len(cells)+len(cells))
-	e.recent = make([]ticketed, min(mostRecent, 1<<bits.Len(uint(len(cells)))))
+	e.recent = make([]ticketed[column.Short], min(mostRecent, 1<<bits.Len(uint(len(cells)))))
 	for i, row := range chunk.Rows {
 		switch {
 		case e.Child != "":
@@ -75,14 +76,26 @@ func (e *encoder) settle(cells []uint32) {
 func (e *encoder) ticket(raw *column.Text, row int) uint32 {
 	short, ok := raw.Short(row)
 	if !ok {
-		return e.dictionary.note(e.normaliser.Normal(e.Kind, raw.At(row)))
+		return e.longTicket(raw.At(row))
 	}
 	// An unused entry stands for the blank, whose ticket is 0.
 	known := &e.recent[Mix(short.Head+3*short.Tail)&uint64(len(e.recent)-1)]
 	if known.raw != short {
-		*known = ticketed{short, e.dictionary.note(e.normaliser.Normal(e.Kind, raw.At(row)))}
+		*known = ticketed[column.Short]{short, e.dictionary.note(e.normaliser.Normal(e.Kind, raw.At(row)))}
 	}
 	return known.ticket
+}
+
+// longTicket remembers the last two long values, since a stored record's rows repeat one another's.
+func (e *encoder) longTicket(raw string) uint32 {
+	for _, known := range e.recentLong {
+		if known.raw == raw {
+			return known.ticket
+		}
+	}
+	e.recentLong[1] = e.recentLong[0]
+	e.recentLong[0] = ticketed[string]{raw, e.dictionary.note(e.normaliser.Normal(e.Kind, raw))}
+	return e.recentLong[0].ticket
 }
 
 func (e *encoder) children(raw *column.Text, from, to int) uint32 {

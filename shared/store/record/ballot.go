@@ -75,17 +75,21 @@ func (b *ballot) setCountry(voters []voter, e *Entity) {
 	}
 }
 
-// winner sets the voters' merits for a field and returns the best, or nil if all are blank.
-func (b *ballot) winner(voters []voter, field *model.Field) *voter {
-	first := ""
-	disputed := false
+// firstValue returns the first value that a voter has for a field, and whether another has a different one.
+func firstValue(voters []voter, field int) (first string, disputed bool) {
 	for i := range voters {
-		if value := voters[i].Values[field.Index]; first == "" {
+		if value := voters[i].Values[field]; first == "" {
 			first = value
 		} else if value != "" && value != first {
-			disputed = true
+			return first, true
 		}
 	}
+	return first, false
+}
+
+// winner sets the voters' merits for a field and returns the best, or nil if all are blank.
+func (b *ballot) winner(voters []voter, field *model.Field) *voter {
+	first, disputed := firstValue(voters, field.Index)
 	if first == "" {
 		return nil
 	}

@@ -128,16 +128,11 @@ func byRecord(a, b Contribution) int {
 func (g *grouper) group(sources []Contribution, ownersCountry string) {
 	g.text = g.text[:0]
 	g.members = g.members[:0]
-	addresses := 0
-	for i := range sources {
-		if sources[i].Object.Name == model.Address {
-			addresses++
-		}
-	}
+	differ := addressesDiffer(sources)
 	for i := range sources {
 		from := len(g.text)
-		// An only address can have no duplicate, so it is spared the standardising.
-		if addresses > 1 || sources[i].Object.Name != model.Address {
+		// Copies of one address are duplicates as they stand, so they are spared the standardising.
+		if differ || sources[i].Object.Name != model.Address {
 			g.text = AppendIdentity(g.text, &sources[i], ownersCountry)
 		}
 		g.members = append(g.members, member{source: &sources[i], identity: g.text[from:]})
@@ -159,6 +154,21 @@ func (g *grouper) group(sources []Contribution, ownersCountry string) {
 		}
 		g.claims[m.source.ID] = m.group
 	}
+}
+
+// addressesDiffer reports whether some children include two addresses that are not plain copies.
+func addressesDiffer(sources []Contribution) bool {
+	var first *Contribution
+	for i := range sources {
+		switch c := &sources[i]; {
+		case c.Object.Name != model.Address:
+		case first == nil:
+			first = c
+		case c.Separate != first.Separate || !slices.Equal(c.Values, first.Values):
+			return true
+		}
+	}
+	return false
 }
 
 func (m *member) duplicates(other member) bool {

@@ -102,6 +102,11 @@ func (d *Deriver) survivors(e *Entity, sources []Contribution, earlier []string)
 	values := e.NewValues(object)
 	voters, active := d.votersAmong(e, sources)
 	for field := range values {
+		// Where all agree, as most do, it does not matter whose value it is.
+		if value, disputed := firstValue(voters, field); active && !disputed && value != Cleared {
+			values[field] = value
+			continue
+		}
 		winner := d.ballot.winner(voters, object.Fields[field])
 		switch {
 		case !active && earlier != nil && (winner == nil || winner.System != Steward):
