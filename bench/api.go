@@ -71,6 +71,7 @@ func (t *trial) api() {
 		{"Search by key", "/records?text=" + key(t.size-1), ""},
 		{"A record", "/records/" + key(t.size-1), ""},
 		{"Its history", "/records/" + key(t.size-1) + "/history", ""},
+		{"Its hierarchy", "/records/" + key(t.size-1) + "/hierarchy", ""},
 		{"Suspects", "/suspects", ""},
 		{"SQL: doctors by specialty", "/sql", `{"sql": "` + bySpecialty + `"}`},
 	} {

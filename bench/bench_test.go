@@ -28,6 +28,7 @@ func TestSuitesPrintTheirTables(t *testing.T) {
 		`The same, by excelize's row reader \|  \| [\d.]+ m?s`,
 		`1k \| [\d.]+ ms \| \d+ MiB \| \d+ \| [\d.]+ ms`,
 		`1k \| [\d.]+ m?s \| [\d.]+ m?s \| [\d.]+ m?s \| [\d.]+ KiB`,
+		`With source views \| [\d.]+ m?s`,
 		`Search by name \| [\d.]+ m?s`,
 		`First load: write \| 1 \| [\d.]+ m?s \| \d+ MiB \| 1 MiB \| 1 MiB`,
 	} {

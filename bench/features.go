@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/steward"
@@ -36,6 +37,7 @@ func (b *bench) features() {
 		t.deduplication()
 		t.laterLoads()
 		t.exports()
+		t.wholeFiles()
 		t.stewardship()
 		t.api()
 		if size == b.rows {
@@ -164,31 +166,58 @@ func (t *trial) laterLoads() {
 	t.derive(t.folder, "inbound/claims/people.csv", claimant)
 	t.job("A second source, with a fifth of the doctors", t.folder, "load_claims")
 
-	sites := t.size / 10
+	t.shareSites()
+	t.job("A tenth as many organisations", t.folder, "load_sites")
+	t.writeLinks(t.size, t.sites())
+	t.job("A parent for every record", t.folder, "load_links")
+}
+
+func (t *trial) sites() int { return t.size / 10 }
+
+// shareSites uploads organisations. They are made in another hub, which takes their labels.
+func (t *trial) shareSites() {
 	h := t.newHub("wide")
 	defer h.remove(".")
-	h.writeSites(sites)
+	h.writeSites(t.sites())
 	t.share(h, "inbound/crm/sites.csv")
-	t.job("A tenth as many organisations", t.folder, "load_sites")
-	t.writeLinks(t.size, sites)
-	t.job("A parent for every record", t.folder, "load_links")
+}
+
+var featuredExports = []struct{ step, target string }{
+	{"Full export, zip", "export"},
+	{"Uncompressed", "export_plain"},
+	{"As Parquet", "export_parquet"},
+	{"With two transformation rules", "export_ruled"},
+	{"With source views", "export_sources"},
+	{"With a query that joins two files", "export_queried"},
+	{"Filtered to two specialties and their parents", "export_filtered"},
+	{"Profile export", "profiles"},
+	{"First delta", "delta"},
+	{"Delta with no changes", "delta"},
 }
 
 func (t *trial) exports() {
 	t.grid.section("Exports and SQL, on the hub that those loads made")
-	t.job("Full export, zip", t.folder, "export")
-	t.job("As Parquet", t.folder, "export_parquet")
-	t.job("With two transformation rules", t.folder, "export_ruled")
-	t.job("With source views", t.folder, "export_sources")
-	t.job("With a query that joins two files", t.folder, "export_queried")
-	t.job("Filtered to two specialties and their parents", t.folder, "export_filtered")
-	t.job("Profile export", t.folder, "profiles")
-	t.job("First delta", t.folder, "delta")
-	t.job("Delta with no changes", t.folder, "delta")
+	for _, e := range featuredExports {
+		t.job(e.step, t.folder, e.target)
+	}
 	t.grid.add("`sql`: doctors by specialty", t.do("sql", bySpecialty))
 	t.grid.add("`sql`: all of `hcp`", t.do("sql", "SELECT * FROM hcp"))
 	t.grid.add("`sql`: `flat_hierarchy` by distance",
 		t.do("sql", "SELECT path_distance, count(*) AS n FROM flat_hierarchy GROUP BY 1"))
+	t.grid.add("`sql`: a row of 9,999 columns", t.do("sql", "SELECT 1"+strings.Repeat(", 1", 9998)))
+}
+
+// wholeFiles times the commands that read a file of many rows, or every record, and change no record.
+func (t *trial) wholeFiles() {
+	t.grid.section("Commands that read whole files")
+	t.grid.add("`quality`", t.do("quality"))
+	t.grid.add("`init --from` the doctors' file", t.do("init", t.path("proposed"), "--from", t.path(peopleFile)))
+	t.grid.add("`table load` of it", t.do("table", "load", "people__ct", t.path(peopleFile)))
+	t.derive(t.folder, "lists/people.csv", claimant)
+	t.grid.add("`match file`, with a fifth of the doctors",
+		t.do("match", "file", t.path("lists/people.csv"), "--as", "load_claims"))
+	t.writeLabels("labels.csv")
+	t.grid.add("`match evaluate`, with a label for every row", t.do("match", "evaluate", t.path("labels.csv")))
 }
 
 const (
@@ -205,6 +234,8 @@ func (t *trial) stewardship() {
 	t.reading("`status`", "status")
 	t.reading("`record search`", "record", "search", someName)
 	t.reading("`record show`", "record", "show", other)
+	t.reading("`record hierarchy`", "record", "hierarchy", other)
+	t.reading("`record members`", "record", "members", "crm:HCO:0")
 	t.reading("`match explain`", "match", "explain", one, other)
 	t.grid.add("`record set`", t.do("record", "set", one, "middle_name__v=Quill"))
 	t.grid.add("`merge`", t.do("merge", one, other))

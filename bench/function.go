@@ -13,6 +13,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/hub/pipeline"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/port/lease/expiring"
+	"github.com/tributary-mdm/tributary/shared/port/sqlengine/duckdb"
 )
 
 // functionVariable makes this program one invocation of the function that it names.
@@ -38,6 +39,7 @@ func serveFunction(ctx context.Context, function job.Function) (err error) {
 	local.Leases = expiring.Keeper{State: local.State, Now: local.Now}
 	local.Pipeline = pipeline.Standard()
 	local.Runner = idleRunner{}
+	local.SQL = duckdb.New(local.DataDir, duckdb.Limits{})
 
 	deployed := &awshub.Hub{Engine: local.Engine}
 	handle := handler.ForLambda(handler.Stage(deployed))

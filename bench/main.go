@@ -38,6 +38,7 @@ var suites = map[string]func(*bench){
 	"lookups":  (*bench).lookups,
 	"small":    (*bench).smallWork,
 	"lambda":   (*bench).lambda,
+	"handlers": (*bench).handlers,
 }
 
 func main() {
@@ -47,7 +48,7 @@ func main() {
 	flag.StringVar(&b.python, "python", "python3", "a Python; Splink and DuckDB are timed too if it has them")
 	flag.IntVar(&b.rows, "rows", 1_000_000, "rows in the first load")
 	flag.Uint64Var(&b.seed, "seed", 1, "the same seed gives the same data")
-	names := flag.String("suites", "headline,features,formats,lookups,small,lambda", "the suites to run")
+	names := flag.String("suites", "headline,features,formats,lookups,small,lambda,handlers", "the suites to run")
 	flag.Parse()
 
 	var err error

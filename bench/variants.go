@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"math/bits"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,6 +39,13 @@ func (h *folder) derive(from *folder, name string, change edit) {
 			out.add(cells...)
 		}
 	}
+}
+
+// writeLabels writes truth.csv with the rows' whole keys, as `match evaluate` takes it.
+func (h *folder) writeLabels(name string) {
+	labels := h.newSheet(name, "key", "label")
+	defer labels.close()
+	eachRow(h.path("truth.csv"), func(_, cells []string) { labels.add(key(must(strconv.Atoi(cells[0]))), cells[1]) })
 }
 
 // share links one of another hub's files into this one.
@@ -108,12 +117,20 @@ func (h *folder) writeNPPES(rows int) {
 	file := must(os.Create(h.path("inbound/nppes/npidata.csv")))
 	out := bufio.NewWriter(file)
 	const practice = "Business Practice Location Address"
+	const mailing = "Business Mailing Address"
 	names := []string{
 		"NPI", "Entity Type Code", "Provider Last Name (Legal Name)", "Provider First Name", "Provider Middle Name",
 		"Provider First Line " + practice, "Provider " + practice + " City Name",
 		"Provider " + practice + " State Name",
 		"Provider " + practice + " Postal Code", "Provider " + practice + " Telephone Number", "Provider Sex Code",
 		"Healthcare Provider Taxonomy Code_1", "Provider License Number_1", "Provider License Number State Code_1",
+		"Provider First Line " + mailing, "Provider " + mailing + " City Name", "Provider " + mailing + " State Name",
+		"Provider " + mailing + " Postal Code", "Provider " + mailing + " Country Code (If outside U.S.)",
+	}
+	// The real file has room for fifteen licences, and few doctors have more than one.
+	const mappedLicences = 5
+	for n := 2; n <= mappedLicences; n++ {
+		names = append(names, fmt.Sprint("Provider License Number_", n), fmt.Sprint("Provider License Number State Code_", n))
 	}
 	for len(names) < nppesColumns {
 		names = append(names, "Other Column_"+strconv.Itoa(len(names)))
@@ -127,12 +144,13 @@ func (h *folder) writeNPPES(rows int) {
 	row := header
 	for c := range everyone.HCPs() {
 		if row != header && row < rows {
-			write([]string{
+			mapped := []string{
 				c[npi], "1", c[last], c[first], c[middle], c[street], c[city], c[region], c[postal],
 				c[phone], c[gender], c[specialty], "L" + c[id], c[region],
-				// The real file also fills a mailing address and some dates.
-				c[street], c[city], c[region], c[postal], "US", c[phone], "05/23/2005", "07/08/2007",
-			})
+				c[street], c[city], c[region], c[postal], "US",
+			}
+			unmapped := []string{c[phone], "05/23/2005", "07/08/2007"}
+			write(slices.Concat(mapped, make([]string, 2*(mappedLicences-1)), unmapped))
 		}
 		row++
 	}

@@ -33,13 +33,32 @@ sources:
           locality__v: Provider Business Practice Location Address City Name
           administrative_area__v: Provider Business Practice Location Address State Name
           postal_code__v: Provider Business Practice Location Address Postal Code
-      - object: license
+      - object: address
+        from: PROVIDERS
+        when: *person
+        owner: {object: hcp, key: NPI}
+        fields:
+          address_line_1__v: Provider First Line Business Mailing Address
+          locality__v: Provider Business Mailing Address City Name
+          administrative_area__v: Provider Business Mailing Address State Name
+          postal_code__v: Provider Business Mailing Address Postal Code
+          country__v: Provider Business Mailing Address Country Code (If outside U.S.)
+      - &licence
+        object: license
         from: PROVIDERS
         when: *person
         owner: {object: hcp, key: NPI}
         fields:
           license_number__v: Provider License Number_1
           type_value__v: Provider License Number State Code_1
+      - <<: *licence
+        fields: {license_number__v: Provider License Number_2, type_value__v: Provider License Number State Code_2}
+      - <<: *licence
+        fields: {license_number__v: Provider License Number_3, type_value__v: Provider License Number State Code_3}
+      - <<: *licence
+        fields: {license_number__v: Provider License Number_4, type_value__v: Provider License Number State Code_4}
+      - <<: *licence
+        fields: {license_number__v: Provider License Number_5, type_value__v: Provider License Number State Code_5}
   load:
     system: crm
     mode: save

@@ -67,6 +67,7 @@ rules:
 
 targets:
   export: &export {system: warehouse, extract: full}
+  export_plain: {<<: *export, package: {layout: uncompressed}}
   export_parquet: {<<: *export, format: {type: parquet}}
   export_ruled: {<<: *export, system: mailing}
   export_sources: {<<: *export, source_view: all}
