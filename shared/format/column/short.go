@@ -1,6 +1,9 @@
 package column
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // shortWindow is how many bytes are copied or compared at once. Most values are shorter, and handling a fixed
 // number of bytes is quicker than a loop whose length the processor cannot predict.
@@ -8,6 +11,13 @@ const shortWindow = 16
 
 // Short is a value of up to 15 bytes, padded with zeros and followed by its length.
 type Short struct{ Head, Tail uint64 }
+
+// Hash scrambles the value, well enough for a cache.
+func (s Short) Hash() uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	high, low := bits.Mul64(s.Head^bits.RotateLeft64(s.Tail, 29), goldenRatio)
+	return high ^ low
+}
 
 // shortMasks[n] keeps the first n bytes of a window, and clears the rest.
 var shortMasks = func() (masks [shortWindow]Short) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
+	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/match/table"
 )
 
@@ -101,25 +102,43 @@ func (m *Model) Learn(counts *Counts, identifiers *Identifiers) {
 type counter struct {
 	*Scorer
 	census *Census
-	// rows has the distinct rows, those of each entity together.
-	rows []int32
+	// tallies is by field, and then by id.
+	tallies                [][]idTally
+	inBuildings, fullNames []Count
+	// hashes and own, a row's addresses, are scratch space.
+	hashes []uint32
+	own    []held[address]
 }
+
+// idTally counts the entities that have a value. last is the latest of them, as its leader plus one.
+type idTally struct{ entities, last uint32 }
 
 // Count counts the values of a census's entities.
 func (s *Scorer) Count(ctx context.Context, census *Census) (*Counts, error) {
-	c := counter{s, census, census.byEntity()}
-	counts := &Counts{Rows: float64(len(c.rows)), Fields: make([]FieldCounts, len(s.model.Fields))}
+	rows := census.byEntity()
+	counts := &Counts{Rows: float64(len(rows)), Fields: make([]FieldCounts, len(s.model.Fields))}
 	for _, size := range census.sizes {
 		counts.Entities += float64(min(size, 1))
+	}
+	c := s.newCounter(census)
+	// An entity's rows are scattered in memory, so every field takes some of them while they are in the cache.
+	const rowsAtOnce = 512
+	for len(rows) > 0 && ctx.Err() == nil {
+		end := min(len(rows), rowsAtOnce)
+		for end < len(rows) && census.leaders[rows[end]] == census.leaders[rows[end-1]] {
+			end++
+		}
+		c.add(rows[:end])
+		rows = rows[end:]
 	}
 	whole := s.table.Rows == s.table.Whole
 	return counts, parallel.Each(ctx, len(s.all)+1, func(_ context.Context, i int) error {
 		totals := &counts.FullNames
 		if i == len(s.all) {
-			totals.Counts = c.countFullNames()
+			totals.Counts = c.fullNames
 		} else {
 			field := &counts.Fields[s.all[i].index]
-			*field = c.countField(s.all[i])
+			*field = c.countsOf(s.all[i], c.tallies[i])
 			totals = &field.Values
 		}
 		// Most values are rare, and of no more use.
@@ -130,91 +149,102 @@ func (s *Scorer) Count(ctx context.Context, census *Census) (*Counts, error) {
 	})
 }
 
-// entitiesByID counts the entities that have each of a field's values.
-func (c counter) entitiesByID(f *field) []uint32 {
-	type tally struct{ entities, last uint32 }
-	tallies := make([]tally, f.texts.Len())
-	for _, row := range c.rows {
-		entity := uint32(c.census.leaders[row]) + 1
-		for _, id := range c.table.Values(row, f.Column) {
-			if t := &tallies[id]; t.last != entity && f.usable(id) {
-				*t = tally{t.entities + 1, entity}
+func (s *Scorer) newCounter(census *Census) *counter {
+	c := &counter{Scorer: s, census: census, tallies: make([][]idTally, len(s.all))}
+	for i, f := range s.all {
+		if f.Role != Place {
+			c.tallies[i] = column.Touched[idTally](f.texts.Len())
+		}
+	}
+	return c
+}
+
+// add counts some entities, given their distinct rows with those of each together.
+func (c *counter) add(rows []int32) {
+	for i, f := range c.all {
+		if f.Role == Place {
+			c.inBuildings = c.appendCounts(c.inBuildings, rows, c.appendBuildings)
+			continue
+		}
+		for _, row := range rows {
+			entity := uint32(c.census.leaders[row]) + 1
+			for _, id := range c.table.Values(row, f.Column) {
+				if t := &c.tallies[i][id]; t.last != entity && f.usable(id) {
+					*t = idTally{t.entities + 1, entity}
+				}
 			}
 		}
 	}
-	entities := make([]uint32, len(tallies))
-	for id, t := range tallies {
-		entities[id] = t.entities
+	if c.field(Given) != nil && c.field(Family) != nil {
+		c.fullNames = c.appendCounts(c.fullNames, rows, c.appendFullName)
 	}
-	return entities
 }
 
-func (c counter) countField(f *field) (counted FieldCounts) {
+func (c *counter) countsOf(f *field, tallies []idTally) (counted FieldCounts) {
 	if f.Role == Place {
-		counted.Values.Counts = c.countBuildings()
-		counted.Filled = float64(len(counted.Values.Counts))
+		counted.Values.Counts = c.inBuildings
+		counted.Filled = float64(len(c.inBuildings))
 		return counted
 	}
-	entities := c.entitiesByID(f)
-	for id, count := range entities {
-		if count == 0 {
+	for id, t := range tallies {
+		if t.entities == 0 {
 			continue
 		}
-		counted.Filled += float64(count)
-		if letter := f.text(uint32(id))[0] - 'a'; f.known != nil && int(letter) < len(f.Letters) {
-			counted.Letters[letter] += float64(count)
+		counted.Filled += float64(t.entities)
+		if f.known != nil {
+			if letter := f.text(uint32(id))[0] - 'a'; int(letter) < len(f.Letters) {
+				counted.Letters[letter] += float64(t.entities)
+			}
 		}
 		if !f.Role.identifies() {
-			counted.Values.Counts = append(counted.Values.Counts, Count{f.hashes[id], count})
+			counted.Values.Counts = append(table.Reserve(counted.Values.Counts, 1), Count{f.hashes[id], t.entities})
 		}
 	}
 	if f.vocabulary != nil {
+		entities := make([]uint32, len(tallies))
+		for id, t := range tallies {
+			entities[id] = t.entities
+		}
 		counted.Words.Counts = f.vocabulary.count(entities)
 	}
 	return counted
 }
 
-// countKeys counts the entities that have each of some hashes, which keys appends for a row.
-func (c counter) countKeys(keys func(hashes []uint32, row int32) []uint32) []Count {
-	counts := make([]Count, 0, len(c.rows))
-	var hashes []uint32
-	for i, row := range c.rows {
-		hashes = keys(hashes, row)
-		if i+1 < len(c.rows) && c.census.leaders[c.rows[i+1]] == c.census.leaders[row] {
+// appendCounts appends a count of one for each entity and each of its hashes, which keys appends for a row.
+func (c *counter) appendCounts(counts []Count, rows []int32, keys func(hashes []uint32, row int32) []uint32) []Count {
+	counts = table.Reserve(counts, len(rows))
+	for i, row := range rows {
+		c.hashes = keys(c.hashes, row)
+		if i+1 < len(rows) && c.census.leaders[rows[i+1]] == c.census.leaders[row] {
 			continue
 		}
-		slices.Sort(hashes)
-		for _, hash := range slices.Compact(hashes) {
+		if len(c.hashes) > 1 {
+			slices.Sort(c.hashes)
+			c.hashes = slices.Compact(c.hashes)
+		}
+		for _, hash := range c.hashes {
 			if hash != 0 {
 				counts = append(counts, Count{hash, 1})
 			}
 		}
-		hashes = hashes[:0]
+		c.hashes = c.hashes[:0]
 	}
 	return counts
 }
 
-func (c counter) countBuildings() []Count {
-	var addresses []held[address]
-	return c.countKeys(func(hashes []uint32, row int32) []uint32 {
-		addresses = c.appendAddresses(addresses[:0], row)
-		for i := range addresses {
-			hashes = append(hashes, c.building(&addresses[i].value))
-		}
-		return hashes
-	})
+func (c *counter) appendBuildings(hashes []uint32, row int32) []uint32 {
+	c.own = c.appendAddresses(c.own[:0], row)
+	for i := range c.own {
+		hashes = append(hashes, c.building(&c.own[i].value))
+	}
+	return hashes
 }
 
-func (c counter) countFullNames() []Count {
-	given, family := c.field(Given), c.field(Family)
-	if given == nil || family == nil {
-		return nil
+func (c *counter) appendFullName(hashes []uint32, row int32) []uint32 {
+	given := c.table.First(row, c.field(Given).Column)
+	family := c.table.First(row, c.field(Family).Column)
+	if given == 0 || family == 0 {
+		return hashes
 	}
-	return c.countKeys(func(hashes []uint32, row int32) []uint32 {
-		x, y := c.table.First(row, given.Column), c.table.First(row, family.Column)
-		if x == 0 || y == 0 {
-			return hashes
-		}
-		return append(hashes, c.fullName(x, y))
-	})
+	return append(hashes, c.fullName(given, family))
 }

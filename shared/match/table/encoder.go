@@ -79,7 +79,7 @@ func (e *encoder) ticket(raw *column.Text, row int) uint32 {
 		return e.longTicket(raw.At(row))
 	}
 	// An unused entry stands for the blank, whose ticket is 0.
-	known := &e.recent[Mix(short.Head+3*short.Tail)&uint64(len(e.recent)-1)]
+	known := &e.recent[short.Hash()&uint64(len(e.recent)-1)]
 	if known.raw != short {
 		*known = ticketed[column.Short]{short, e.dictionary.note(e.normaliser.Normal(e.Kind, raw.At(row)))}
 	}
