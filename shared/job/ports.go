@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tributary-mdm/tributary/shared/base/problem"
+	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/port/credential"
 	"github.com/tributary-mdm/tributary/shared/port/files"
 	"github.com/tributary-mdm/tributary/shared/port/lease"
@@ -34,6 +35,8 @@ type Ports struct {
 	Cache *master.Cache
 	// JobCache is nil unless a job's stages run in one process.
 	JobCache *master.Cache
+	// Sweep, unless nil, follows a steward's change, so that a hub with many of those and no jobs does not fill its disk.
+	Sweep func(context.Context, Ports, *config.Config) error
 }
 
 const (

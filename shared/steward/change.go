@@ -109,6 +109,10 @@ func (d Desk) commit(ctx context.Context, action string, edit func(*work) error)
 		revision = w.draft.Number()
 		return w.draft.Commit(ctx, w.author, w.claims...)
 	})
+	if err == nil && revision != 0 && d.Sweep != nil {
+		// The change is saved whatever becomes of this. A job's sweep reports a fault that lasts.
+		_ = d.Sweep(ctx, d.Ports, d.Config)
+	}
 	return revision, err
 }
 

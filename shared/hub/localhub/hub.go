@@ -22,6 +22,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/port/mail"
 	"github.com/tributary-mdm/tributary/shared/port/mail/localmail"
 	"github.com/tributary-mdm/tributary/shared/port/state/sqlite"
+	"github.com/tributary-mdm/tributary/shared/steward/upkeep"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 )
 
@@ -69,6 +70,7 @@ func Open(ctx context.Context, dir string) (*Local, error) {
 			Now:       time.Now,
 			Protector: protect.Extend,
 			JobCache:  master.NewCache(master.JobCacheBytes),
+			Sweep:     upkeep.SweepIfDue,
 		},
 		Config: func(context.Context) (*config.Config, error) { return config.Load(config.Folder(dir)) },
 		Memory: staging.LocalMemory,

@@ -97,3 +97,16 @@ func TestASweepMakesRoomOnAFullDisk(t *testing.T) {
 	hubtest.Equal(t, histories(h), 0)
 	h.Expect("Name2")
 }
+
+func TestAStewardsChangesSweepToo(t *testing.T) {
+	h := doctorhub.New(t)
+	for i := range 3 {
+		h.Load("crm", fmt.Sprintf("1,Name%d,Okafor,,1 Elm St", i))
+	}
+	parts := count(h, h.Data, "store/parts/")
+	h.Wait(2 * doctorhub.Day)
+	h.OK(h.Desk().Set(t.Context(), doctorhub.RobertKey, steward.Correction{Field: "first_name__v", Value: "Bob"}))
+	if left := count(h, h.Data, "store/parts/"); left >= parts {
+		t.Errorf("%d parts have become %d", parts, left)
+	}
+}

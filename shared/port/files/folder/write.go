@@ -21,6 +21,9 @@ const (
 	temporaryPrefix = ".tributary-tmp-"
 	// abandonedAfter is how long a temporary file may go unwritten.
 	abandonedAfter = time.Hour
+	// sweptAtWrite is how many of a folder's files a writer looks through for abandoned ones, so that a write costs
+	// no more in a large folder. List looks through all.
+	sweptAtWrite = 256
 	// createAttempts covers a Delete that drops a folder just after it is made.
 	createAttempts = 20
 	executeBits    = 0o111
@@ -117,10 +120,15 @@ func (s *Store) sweepOnce(root *os.Root, top, dir string) {
 	if _, done := s.swept.LoadOrStore(path.Join(top, dir), true); done {
 		return
 	}
-	entries, _ := fs.ReadDir(root.FS(), dir)
-	for _, entry := range entries {
-		if isTemporary(entry.Name()) {
-			s.removeIfAbandoned(root, path.Join(dir, entry.Name()))
+	folder, err := root.Open(dir)
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(sweptAtWrite)
+	for _, name := range names {
+		if isTemporary(name) {
+			s.removeIfAbandoned(root, path.Join(dir, name))
 		}
 	}
 }
