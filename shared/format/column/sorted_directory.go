@@ -38,12 +38,22 @@ const (
 	binaryValues
 )
 
+// intLayout is how a page holds integers, unless they have a dictionary.
+type intLayout uint8
+
+const (
+	asDeltas intLayout = iota
+	// zerosAsNull starts with a bit for each row, and has the deltas of the values that are not zero.
+	zerosAsNull
+	// asPlain has eight bytes for each.
+	asPlain
+)
+
 // storedColumn is one column's place in the file.
 type storedColumn struct {
 	name   string
 	values valueType
-	// zerosAreNull says that each page starts with a bit for each row, and leaves its zeros out.
-	zerosAreNull bool
+	ints   intLayout
 	// textBytes is the total length of the values, if they are not integers.
 	textBytes int
 	// distinct counts the values of the dictionary. It is 0 if the pages hold values, and not their numbers.
@@ -88,11 +98,7 @@ func (d *directory) appendTo(file []byte) []byte {
 	for _, c := range d.columns {
 		put(int64(len(c.name)))
 		file = append(file, c.name...)
-		var zerosAreNull int64
-		if c.zerosAreNull {
-			zerosAreNull = 1
-		}
-		put(int64(c.values), zerosAreNull, int64(c.textBytes), int64(c.distinct))
+		put(int64(c.values), int64(c.ints), int64(c.textBytes), int64(c.distinct))
 		if c.distinct > 0 {
 			putExtent(c.dictionary)
 		}
@@ -126,7 +132,7 @@ func parseDirectory(encoded []byte) directory {
 		c := &d.columns[i]
 		c.name = string(p.bytes(int(p.number())))
 		c.values = valueType(p.number())
-		c.zerosAreNull = p.number() != 0
+		c.ints = intLayout(p.number())
 		c.textBytes = int(p.number())
 		c.distinct = int(p.number())
 		if c.distinct > 0 {

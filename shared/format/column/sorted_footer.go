@@ -27,6 +27,8 @@ func (c *storedColumn) encoding() format.Encoding {
 	switch {
 	case c.distinct > 0:
 		return format.RLEDictionary
+	case c.ints == asPlain:
+		return format.Plain
 	case c.values == intValues:
 		return format.DeltaBinaryPacked
 	}
@@ -40,7 +42,8 @@ func (c *storedColumn) physicalType() format.Type {
 	return format.ByteArray
 }
 
-// describeColumn completes a column's metadata. Text gets no bounds, which would copy values into the footer.
+// describeColumn completes a column's metadata. Text gets no bounds, which would copy values into the footer,
+// and nor does a file too small to be worth skipping.
 func describeColumn(meta *format.ColumnMetaData, c *storedColumn, ints Ints, size int64) {
 	meta.Type = c.physicalType()
 	meta.Codec = format.Uncompressed
@@ -50,9 +53,9 @@ func describeColumn(meta *format.ColumnMetaData, c *storedColumn, ints Ints, siz
 	switch {
 	case c.distinct > 0:
 		meta.Encoding = append(meta.Encoding, format.Plain)
-	case c.zerosAreNull:
+	case c.ints == zerosAsNull:
 		meta.Encoding = append(meta.Encoding, format.RLE)
-	case len(ints) > 0:
+	case len(ints) > pageRows:
 		meta.Statistics.MinValue = binary.LittleEndian.AppendUint64(nil, uint64(slices.Min(ints)))
 		meta.Statistics.MaxValue = binary.LittleEndian.AppendUint64(nil, uint64(slices.Max(ints)))
 	}
@@ -67,8 +70,10 @@ func footerOf(d *directory, chunks []format.ColumnChunk) *format.FileMetaData {
 	group := format.RowGroup{Columns: chunks, NumRows: footer.NumRows}
 	for i := range d.columns {
 		footer.Schema = append(footer.Schema, d.columns[i].schemaElement())
-		footer.ColumnOrders = append(footer.ColumnOrders, *parquet.Int64Type.ColumnOrder())
 		group.TotalByteSize += chunks[i].MetaData.TotalUncompressedSize
+	}
+	if d.rows > pageRows {
+		footer.ColumnOrders = slices.Repeat([]format.ColumnOrder{*parquet.Int64Type.ColumnOrder()}, len(chunks))
 	}
 	if d.rows > 0 {
 		footer.RowGroups = []format.RowGroup{group}
@@ -80,7 +85,7 @@ func (c *storedColumn) schemaElement() format.SchemaElement {
 	element := format.SchemaElement{
 		Name: c.name, Type: thrift.New(c.physicalType()), RepetitionType: thrift.New(format.Required),
 	}
-	if c.zerosAreNull {
+	if c.ints == zerosAsNull {
 		element.RepetitionType = thrift.New(format.Optional)
 	}
 	if c.values == textValues {

@@ -260,7 +260,9 @@ func (r *sortedReader) decode(i, number int, into *pageBuffers) (Column, error) 
 		return Column{}, err
 	case stored.values != intValues:
 		return Column{Text: &into.text}, into.decodeText(page)
-	case stored.zerosAreNull:
+	case stored.ints == asPlain:
+		into.decodePlain(page)
+	case stored.ints == zerosAsNull:
 		err = into.decodeWithZeros(page, r.file.page(number).len())
 	default:
 		into.ints, err = new(delta.BinaryPackedEncoding).DecodeInt64(into.ints, page)
@@ -270,10 +272,7 @@ func (r *sortedReader) decode(i, number int, into *pageBuffers) (Column, error) 
 
 func (b *pageBuffers) decodeDictionary(page []byte, stored *storedColumn) Column {
 	if stored.values == intValues {
-		b.ints = b.ints[:0]
-		for ; len(page) > 0; page = page[8:] {
-			b.ints = append(b.ints, int64(binary.LittleEndian.Uint64(page)))
-		}
+		b.decodePlain(page)
 		return Column{Ints: b.ints}
 	}
 	b.text.Data = slices.Grow(b.text.Data[:0], len(page)+shortWindow)
@@ -284,6 +283,13 @@ func (b *pageBuffers) decodeDictionary(page []byte, stored *storedColumn) Column
 		b.text.AppendBytes(page, from, at)
 	}
 	return Column{Text: &b.text}
+}
+
+func (b *pageBuffers) decodePlain(page []byte) {
+	b.ints = b.ints[:0]
+	for ; len(page) > 0; page = page[8:] {
+		b.ints = append(b.ints, int64(binary.LittleEndian.Uint64(page)))
+	}
 }
 
 // decodeText reads the lengths that start a page. The values end it, and are not copied.

@@ -102,7 +102,7 @@ func (s *sortedWriter) writeColumn(w io.Writer, c Column, d *directory) (storedC
 		meta.DictionaryPageOffset = start
 		stored.dictionary, err = s.writePage(w, dictionaryHeader(stored.distinct))
 	} else {
-		stored.zerosAreNull = slices.Contains(c.Ints, 0)
+		stored.ints = layoutOf(c.Ints)
 	}
 	meta.DataPageOffset = s.offset()
 	stored.pages = make([]extent, len(d.keys))
@@ -148,9 +148,7 @@ func (s *sortedWriter) encodeDictionary(c Column, rows int) int {
 	}
 	if c.Ints != nil {
 		distinct := numberInts(c.Ints, s.numbers)
-		for _, value := range distinct {
-			s.values = binary.LittleEndian.AppendUint64(s.values, uint64(value))
-		}
+		s.values = appendPlain(s.values, distinct)
 		return len(distinct)
 	}
 	distinct := numberText(c.Text, s.numbers)
@@ -205,7 +203,9 @@ func (s *sortedWriter) encodePage(c Column, stored *storedColumn, rows run) (for
 	case stored.distinct > 0:
 		width := widthFor(stored.distinct)
 		s.values = appendPacked(append(s.values[:0], byte(width)), s.numbers[rows.from:rows.to], width)
-	case stored.zerosAreNull:
+	case stored.ints == asPlain:
+		s.values = appendPlain(s.values[:0], c.Ints[rows.from:rows.to])
+	case stored.ints == zerosAsNull:
 		s.leaveOutZeros(c.Ints[rows.from:rows.to])
 		header.NumNulls = count - int32(len(s.nonZero))
 		header.Statistics.NullCount = int64(header.NumNulls)
@@ -219,6 +219,25 @@ func (s *sortedWriter) encodePage(c Column, stored *storedColumn, rows run) (for
 		s.values, err = new(delta.LengthByteArrayEncoding).EncodeByteArray(s.values, data, offsets)
 	}
 	return header, err
+}
+
+func layoutOf(values Ints) intLayout {
+	// Deltas are packed 32 at a time, so that a few wide ones take more room than their values.
+	const fewestForDeltas = 16
+	switch {
+	case len(values) > 1 && len(values) < fewestForDeltas:
+		return asPlain
+	case slices.Contains(values, 0):
+		return zerosAsNull
+	}
+	return asDeltas
+}
+
+func appendPlain(page []byte, values Ints) []byte {
+	for _, value := range values {
+		page = binary.LittleEndian.AppendUint64(page, uint64(value))
+	}
+	return page
 }
 
 // leaveOutZeros sets the levels, and nonZero. A zero among large numbers would make every delta near it as wide.

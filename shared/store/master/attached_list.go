@@ -11,9 +11,6 @@ import (
 // so that adding one does not write the others again.
 type List string
 
-// mostRecentRows is how many rows the small file takes, in about as long as any file takes to write.
-const mostRecentRows = 1024
-
 func (l List) recent() string { return "recent-" + string(l) }
 
 // In reports whether a snapshot has the list, even with no rows.
@@ -36,7 +33,8 @@ func (l List) Append(ctx context.Context, d *Draft, rows *column.Batch) error {
 		return err
 	}
 	older, recent := batches[0], appended(batches[1], rows)
-	if recent.Rows < min(older.Rows, mostRecentRows) {
+	// Adding one row at a time then writes the fewest rows in all.
+	if recent.Rows*recent.Rows < 2*older.Rows {
 		return d.AttachBatch(ctx, l.recent(), recent)
 	}
 	return l.Replace(ctx, d, appended(older, recent))

@@ -24,7 +24,7 @@ type amendment struct {
 	Format  int   `json:"format"`
 	Commit  int64 `json:"commit"`
 	NextVID int64 `json:"next_vid"`
-	// Attachments is nil if they are the same.
+	// Attachments is nil unless one has been removed.
 	Attachments map[string]File `json:"attachments,omitzero"`
 	amends
 }
@@ -34,6 +34,8 @@ type amends struct {
 	// Follows is the files of the earlier manifest: a whole one, and then its amendments.
 	Follows       []File         `json:"follows"`
 	ChangedRanges []changedRange `json:"changed_ranges"`
+	// Attached has the attachments that have been added or replaced.
+	Attached map[string]File `json:"attached,omitempty"`
 }
 
 // changedRange is a range at a position among its object's. Its Parts come after those that it Keeps.
@@ -91,6 +93,7 @@ func amended(chain []manifestFile) Manifest {
 		if a.Attachments != nil {
 			m.Attachments = a.Attachments
 		}
+		maps.Copy(m.Attachments, a.Attached)
 		for _, changed := range a.ChangedRanges {
 			if changed.Position == len(m.Ranges[changed.Object]) {
 				m.Ranges[changed.Object] = append(m.Ranges[changed.Object], Range{})
@@ -139,8 +142,14 @@ func (d *Draft) writeManifest(ctx context.Context, author Author) (File, error) 
 // amendmentTo returns how a manifest differs from an earlier one, unless that is more than an amendment can say.
 func (m *Manifest) amendmentTo(earlier Manifest) (amendment, bool) {
 	a := amendment{Format: m.Format, Commit: m.Commit, NextVID: m.NextVID}
-	if !maps.Equal(m.Attachments, earlier.Attachments) {
-		a.Attachments = m.Attachments
+	a.Attached = maps.Clone(m.Attachments)
+	for name, before := range earlier.Attachments {
+		after, kept := m.Attachments[name]
+		if !kept {
+			a.Attachments = m.Attachments
+		} else if after == before {
+			delete(a.Attached, name)
+		}
 	}
 	for _, object := range slices.Sorted(maps.Keys(m.Ranges)) {
 		a.ChangedRanges = append(a.ChangedRanges, changedRanges(earlier.Ranges[object], m.Ranges[object])...)
