@@ -90,7 +90,7 @@ func (l *Linker) indexer(learned *match.Model) master.Indexer {
 
 // Selection returns what Stored needs to be read for the given fields.
 func Selection(fields []match.Field) master.Selection {
-	detail := master.Origins | master.Loads
+	detail := master.Origins | master.Feeds
 	if slices.ContainsFunc(fields, func(f match.Field) bool { return f.Managed }) {
 		detail |= master.VIDs | master.Stamps | master.Keys
 	}

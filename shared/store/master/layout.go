@@ -21,8 +21,9 @@ const (
 	restOfKeys
 	// Origins is each contribution's ID and system.
 	Origins
-	// Loads is Via, Feed and Digest.
-	Loads
+	// Feeds is Via and Feed.
+	Feeds
+	digests
 	// Parents is each relationship's parent key.
 	Parents
 	// Lineage is the rest of what an Entity needs.
@@ -30,6 +31,8 @@ const (
 
 	// Keys is each contribution's custom key and its status.
 	Keys = KeyValues | restOfKeys
+	// Loads is Via, Feed and Digest.
+	Loads = Feeds | digests
 	// Everything is all of them.
 	Everything = Lineage<<1 - 1
 )
@@ -67,9 +70,9 @@ var ownColumns = []ownColumn{
 	{"key_status", Keys, nil, func(t *Table) **column.Text { return &t.KeyStatus }},
 	{"source_id", Origins, func(t *Table) *column.Ints { return &t.ID }, nil},
 	{"source_system", Origins, nil, func(t *Table) **column.Text { return &t.System }},
-	{"source_via", Loads, func(t *Table) *column.Ints { return &t.Via }, nil},
-	{"source_feed", Loads, nil, func(t *Table) **column.Text { return &t.Feed }},
-	{"source_digest", Loads, func(t *Table) *column.Ints { return &t.Digest }, nil},
+	{"source_via", Feeds, func(t *Table) *column.Ints { return &t.Via }, nil},
+	{"source_feed", Feeds, nil, func(t *Table) **column.Text { return &t.Feed }},
+	{"source_digest", digests, func(t *Table) *column.Ints { return &t.Digest }, nil},
 	{"source_changed", Lineage, func(t *Table) *column.Ints { return &t.Changed }, nil},
 	{"source_field_changes", Lineage, nil, func(t *Table) **column.Text { return &t.FieldChanges }},
 	{"source_former_vid", Lineage, func(t *Table) *column.Ints { return &t.Former }, nil},
