@@ -9,7 +9,6 @@ import (
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/load/mapping"
 	"github.com/tributary-mdm/tributary/shared/steward"
-	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
@@ -19,7 +18,7 @@ const LookupFunction job.Function = "lookup"
 // Lookup lists the records that some values match, masked as a target sees them. It only reads.
 func Lookup(hub *awshub.Hub) Handler[steward.Lookup, steward.Answer] {
 	ports := hub.Ports
-	ports.Cache = master.NewCache(steward.CacheBytes)
+	ports.Cache = steward.NewCache()
 	lookups := &steward.Lookups{}
 	return func(ctx context.Context, lookup steward.Lookup) (steward.Answer, error) {
 		cfg, err := hub.Config(ctx)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tributary-mdm/tributary/shared/steward"
 	"github.com/tributary-mdm/tributary/shared/steward/undo"
-	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
 )
@@ -20,7 +19,7 @@ const (
 // newPractice has Ann at Lakeside, and Bob with no affiliation.
 func newPractice(t *testing.T) *hub {
 	h := newHub(t)
-	h.desk.Cache = master.NewCache(steward.CacheBytes)
+	h.desk.Cache = steward.NewCache()
 	h.loadOrganisations()
 	h.load("crm", "1,Ann,Abara,,,1", "2,Bob,Bello")
 	return h

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/steward"
+	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
 )
 
@@ -45,6 +46,8 @@ type hub struct {
 	*hubtest.Hub
 	desk steward.Desk
 	t    testing.TB
+	// cache is a server's.
+	cache *master.Cache
 }
 
 func newHub(t *testing.T) *hub {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tributary-mdm/tributary/shared/base/collector"
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/load/mapping"
@@ -14,8 +15,12 @@ import (
 	"github.com/tributary-mdm/tributary/shared/store/master"
 )
 
-// CacheBytes is a size for the master.Cache of a process that answers lookups. It holds a few million records.
-const CacheBytes = 512 << 20
+// NewCache returns the cache for a process that answers lookups and searches. A million records take about 400 MiB.
+func NewCache() *master.Cache {
+	// Jobs and queries may run in the same process, and need most of its memory.
+	const leastBytes, memoryShare = 512 << 20, 5
+	return master.NewCache(max(leastBytes, collector.Memory()/memoryShare))
+}
 
 // Lookups is what a long-lived process keeps between lookups in one hub, besides the files in its ports' Cache.
 // The zero value is ready. It is safe for concurrent use.

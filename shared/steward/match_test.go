@@ -13,7 +13,6 @@ import (
 	"github.com/tributary-mdm/tributary/shared/port/lease"
 	"github.com/tributary-mdm/tributary/shared/steward"
 	"github.com/tributary-mdm/tributary/shared/steward/erasure"
-	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 	"github.com/tributary-mdm/tributary/shared/testkit/generate"
 	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
@@ -38,7 +37,7 @@ func (h *hub) matches(desk steward.Desk, assignments ...string) []steward.Found 
 
 // keepWarm makes the desk that of a server.
 func (h *hub) keepWarm() {
-	h.desk.Cache = master.NewCache(steward.CacheBytes)
+	h.desk.Cache = steward.NewCache()
 	h.desk.Lookups = &steward.Lookups{}
 }
 

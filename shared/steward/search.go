@@ -98,6 +98,7 @@ func search(ctx context.Context, view View, query Query, nicknames map[string][]
 		return nil, err
 	}
 	s := &searcher{View: view, Query: query, identifier: newIdentifier(query.Text), name: newName(query.Text, nicknames)}
+	s.indexed = canIndex(view.snapshot)
 	found, err := parallel.Map(ctx, view.snapshot.AllRanges(), s.scan)
 	hits := slices.Concat(found...)
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.vid, b.vid)) })
@@ -114,6 +115,8 @@ type searcher struct {
 	Query
 	identifier identifier
 	name       *typedName
+	// indexed says that only the entities that each part's searchIndex gives are read.
+	indexed bool
 }
 
 type hit struct {
@@ -142,7 +145,12 @@ func (s *searcher) scan(ctx context.Context, r master.Range) ([]hit, error) {
 	if !s.identifier.isContact() {
 		names = NameFields(object)
 	}
+	vids, err := s.candidates(ctx, object, r)
+	if err != nil {
+		return nil, err
+	}
 	chunk, err := s.snapshot.Read(ctx, r, master.Selection{
+		VIDs:   vids,
 		Detail: s.identifier.detail(),
 		Fields: func(_ *model.Object, f *model.Field) bool {
 			return f.Name == model.PrimaryCountry || s.identifier.mayBeIn(f) || slices.Contains(names, f)

@@ -66,26 +66,36 @@ func (id identifier) detail() master.Detail {
 
 // mayBeIn reports whether a field could hold the text.
 func (id identifier) mayBeIn(f *model.Field) bool {
-	return f.Name == model.NPI || (id.isEmail() && strings.Contains(f.Name, "email")) || id.mayBePhoneIn(f)
+	return f.Name == model.NPI || (id.isEmail() && holdsIdentifiers(f)) || id.mayBePhoneIn(f)
+}
+
+func (id identifier) mayBePhoneIn(f *model.Field) bool { return id.digits != nil && holdsPhones(f) }
+
+func holdsIdentifiers(f *model.Field) bool {
+	return f.Name == model.NPI || strings.Contains(f.Name, "email")
 }
 
 var phoneWords = []string{"phone", "mobile", "fax"}
 
-func (id identifier) mayBePhoneIn(f *model.Field) bool {
-	inName := func(word string) bool { return strings.Contains(f.Name, word) }
-	return id.digits != nil && slices.ContainsFunc(phoneWords, inName)
+func holdsPhones(f *model.Field) bool {
+	return slices.ContainsFunc(phoneWords, func(word string) bool { return strings.Contains(f.Name, word) })
+}
+
+// columnsWhere returns a table's columns of the fields that pass a test, unless they are blank or were not read.
+func columnsWhere(t *master.Table, test func(*model.Field) bool) []*column.Text {
+	var columns []*column.Text
+	for _, f := range t.Object.Fields {
+		if t.Fields[f.Index] != nil && test(f) {
+			columns = append(columns, t.Fields[f.Index])
+		}
+	}
+	return columns
 }
 
 // test returns a test of whether a row of a table has the identifier. masks hides the keys that are personal.
 func (id identifier) test(t *master.Table, masks bool) func(row int) bool {
-	var texts, phones []*column.Text
-	for _, f := range t.Object.Fields {
-		if id.mayBePhoneIn(f) {
-			phones = append(phones, t.Fields[f.Index])
-		} else if id.mayBeIn(f) {
-			texts = append(texts, t.Fields[f.Index])
-		}
-	}
+	phones := columnsWhere(t, id.mayBePhoneIn)
+	texts := columnsWhere(t, func(f *model.Field) bool { return id.mayBeIn(f) && !id.mayBePhoneIn(f) })
 	var digits []byte
 	isPhone := func(value string) bool {
 		digits = appendPhoneDigits(digits[:0], value)

@@ -96,6 +96,8 @@ type reading struct {
 	// known has each word's place among the nicknames, and anyKnown is set if some word has one.
 	known    [maxWords]normal.KnownName
 	anyKnown bool
+	// forms has each word's nicknames and formal names.
+	forms [maxWords][]string
 	// Titles and degrees count only where a name has them whole. They and initials are not required.
 	title, required [maxWords]bool
 }
@@ -114,7 +116,10 @@ func (n *typedName) read(country *normal.Country) *reading {
 	r := &reading{nicknames: country.Nicknames(n.nicknames)}
 	for i, w := range n.words {
 		r.known[i] = r.nicknames.Find(w.text)
-		r.anyKnown = r.anyKnown || r.known[i] != 0
+		if r.known[i] != 0 {
+			r.anyKnown = true
+			r.forms[i] = r.nicknames.Forms(r.known[i])
+		}
 		roles := country.NameRoles(w.text)
 		isInitial := len(w.text) == 1
 		// In a name of two words, Ma or Do is the family name.
@@ -185,20 +190,28 @@ func (g *grader) isComplete(found grades) bool {
 
 // addNames adds what a row's names have. The first of the fields is the one that may have a nickname.
 func (g *grader) addNames(found *grades, t *master.Table, fields []*model.Field, row int) {
-	var familyFirst string
 	for i, field := range fields {
 		value := t.Fields[field.Index].At(row)
 		mayBeNickname := i == 0 && g.anyKnown && len(fields) > 1
 		if value != "" && (mayBeNickname || g.mayBeIn(value)) {
 			found.raiseTo(g.remembered(value))
 		}
-		if g.name.unspaced {
-			familyFirst = value + familyFirst
-		}
 	}
-	if familyFirst != "" {
-		found.raiseTo(g.grade(familyFirst))
+	if g.name.unspaced {
+		found.raiseTo(g.grade(familyFirst(t, fields, row)))
 	}
+}
+
+// familyFirst returns a row's names as an unspaced script writes them, or a blank if they are ASCII.
+func familyFirst(t *master.Table, fields []*model.Field, row int) (name string) {
+	beyondASCII := func(f *model.Field) bool { return lettersOf(t.Fields[f.Index].At(row)) == allLetters }
+	if !slices.ContainsFunc(fields, beyondASCII) {
+		return ""
+	}
+	for _, field := range fields {
+		name = t.Fields[field.Index].At(row) + name
+	}
+	return name
 }
 
 // addPlace adds the words that a part of an address has, or starts with.
@@ -219,19 +232,25 @@ func (g *grader) addPlace(found *grades, value string) {
 // mayBeIn dismisses most values at a glance: those that lack too many of each word's letters.
 func (g *grader) mayBeIn(value string) bool {
 	letters := lettersOf(value)
-	for _, w := range g.name.words {
-		if bits.OnesCount32(w.letters&^letters) <= w.slips {
+	for i := range g.name.words {
+		if g.name.words[i].mayBeAmong(letters) {
 			return true
 		}
 	}
 	return false
 }
 
+func (w *word) mayBeAmong(letters uint32) bool {
+	return bits.OnesCount32(w.letters&^letters) <= w.slips
+}
+
+const allLetters = ^uint32(0)
+
 // lettersOf returns a bit for each letter or digit of a text, in either case. Beyond ASCII it sets them all.
 func lettersOf(text string) (letters uint32) {
 	for i := range len(text) {
 		if text[i] >= utf8.RuneSelf {
-			return ^uint32(0)
+			return allLetters
 		}
 		letters |= 1 << (text[i] % 32)
 	}

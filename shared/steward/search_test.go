@@ -1,12 +1,17 @@
 package steward_test
 
 import (
+	"encoding/csv"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/steward"
 	"github.com/tributary-mdm/tributary/shared/store/record"
+	"github.com/tributary-mdm/tributary/shared/testkit/generate"
 	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
 )
 
@@ -49,11 +54,27 @@ func newScoredHub(t *testing.T) *hub {
 	return h
 }
 
+// searchBothWays returns what a query finds, which must be the same by a scan and through a server's indexes.
+func (h *hub) searchBothWays(desk steward.Desk, query steward.Query) []steward.Summary {
+	h.t.Helper()
+	scanned, _, err := desk.Search(h.t.Context(), query, steward.Page{})
+	h.Must(err)
+	if h.cache == nil {
+		h.cache = steward.NewCache()
+	}
+	desk.Cache = h.cache
+	indexed, _, err := desk.Search(h.t.Context(), query, steward.Page{})
+	h.Must(err)
+	if diff := cmp.Diff(scanned, indexed); diff != "" {
+		h.t.Errorf("%+v (-scanned +indexed):\n%s", query, diff)
+	}
+	return scanned
+}
+
 // wantFound checks the records that a query finds, in order, by their keys in the CRM.
 func (h *hub) wantFound(desk steward.Desk, query steward.Query, keys ...string) {
 	h.t.Helper()
-	found, _, err := desk.Search(h.t.Context(), query, steward.Page{})
-	h.Must(err)
+	found := h.searchBothWays(desk, query)
 	var got, want []string
 	for _, summary := range found {
 		got = append(got, record.VIDText(summary.VID))
@@ -115,4 +136,36 @@ func TestAReaderCannotConfirmAMaskedValueBySearching(t *testing.T) {
 		}
 	}
 	h.wantFound(reader, steward.Query{Text: "1417956202"}, "HCP:zquixotte")
+}
+
+func TestAServersIndexesFindWhatAScanDoesAndFollowChanges(t *testing.T) {
+	const first, last, npi, email, phone, city, postal = 1, 3, 5, 7, 8, 10, 12
+	h := newScoredHub(t)
+	var rows [][]string
+	for cells := range (generate.Feed{Seed: 1, Rows: 600, Duplicates: 20}).HCPs() {
+		rows = append(rows, slices.Clone(cells))
+	}
+	var file strings.Builder
+	h.Must(csv.NewWriter(&file).WriteAll(rows))
+	h.Put("inbound/claims/people.csv", file.String())
+	h.Run("claims")
+	found := 0
+	for i := 1; i < len(rows); i += 40 {
+		row := rows[i]
+		for _, text := range []string{
+			row[first] + " " + row[last], "Dr " + row[last] + "x " + row[city], row[last][:2] + " " + row[postal],
+			"Bill " + row[last][:1], row[npi], strings.ToUpper(row[email]), row[phone], row[0], row[first] + " 山",
+		} {
+			if strings.TrimSpace(text) != "" {
+				found += min(1, len(h.searchBothWays(h.desk, steward.Query{Text: text})))
+			}
+		}
+	}
+	if found < 60 {
+		t.Errorf("only %d searches found anyone", found)
+	}
+	h.Put("inbound/crm/people.csv", "id,last_name__v\nK4,Vandeleur\n")
+	h.Run("crm")
+	h.wantFound(h.desk, steward.Query{Text: "Bob Vandeleur"}, "HCP:K4")
+	h.wantFound(h.desk, steward.Query{Text: "Bob Okafor Urbana"})
 }

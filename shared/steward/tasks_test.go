@@ -12,7 +12,6 @@ import (
 	"github.com/tributary-mdm/tributary/shared/steward"
 	"github.com/tributary-mdm/tributary/shared/steward/erasure"
 	"github.com/tributary-mdm/tributary/shared/steward/undo"
-	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
 )
 
@@ -22,7 +21,7 @@ var families = []string{"Abara", "Bello", "Costa", "Dietz", "Eze", "Ferro", "Gup
 func newQueue(t *testing.T) *hub {
 	h := newHub(t)
 	// A server keeps the queue between requests, and must still see each change.
-	h.desk.Cache = master.NewCache(steward.CacheBytes)
+	h.desk.Cache = steward.NewCache()
 	for _, system := range []string{"crm", "web"} {
 		var rows []string
 		for i, family := range families {

@@ -32,7 +32,7 @@ type Hub struct {
 // Guard puts a hub behind its roles. Its caller must Close the result.
 func Guard(engine *job.Engine) *Hub {
 	pool := background.NewPool(engine, Workers())
-	return &Hub{Launch: pool.Launch, engine: engine, pool: pool, cache: master.NewCache(steward.CacheBytes)}
+	return &Hub{Launch: pool.Launch, engine: engine, pool: pool, cache: steward.NewCache()}
 }
 
 // Workers returns the workers for all that a Hub launches.

@@ -26,9 +26,16 @@ const (
 	memoryShare = 0.75
 )
 
+var available = memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)
+
+// Memory returns how many bytes the container or the machine has, or 0 if that is unknown.
+func Memory() int64 {
+	bytes, _ := available()
+	return int64(bytes)
+}
+
 // Tune sets how often the collector runs. GOGC and GOMEMLIMIT in the environment take precedence.
 func Tune() {
-	available := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)
 	// Where the size of memory is unknown, the percentage alone applies.
 	_, _ = memlimit.Set(memlimit.WithProvider(available), memlimit.WithRatio(memoryShare))
 	if os.Getenv("GOGC") == "" {

@@ -3,6 +3,7 @@ package normal
 import (
 	"maps"
 	"slices"
+	"sync"
 )
 
 // Nicknames knows which given names are forms of one another.
@@ -31,8 +32,20 @@ func (c *Country) readLookalikes(e entry) error {
 	return nil
 }
 
-// Nicknames returns the country's table with a hub's additions.
+// builtInNicknames has, by *Country, a function that returns its table with no additions.
+var builtInNicknames sync.Map
+
+// Nicknames returns the country's table with a hub's additions. It never changes.
 func (c *Country) Nicknames(added map[string][]string) *Nicknames {
+	if len(added) > 0 {
+		return c.newNicknames(added)
+	}
+	kept, _ := builtInNicknames.LoadOrStore(c, sync.OnceValue(func() *Nicknames { return c.newNicknames(nil) }))
+	table, _ := kept.(func() *Nicknames)
+	return table()
+}
+
+func (c *Country) newNicknames(added map[string][]string) *Nicknames {
 	n := &Nicknames{known: map[string]KnownName{}, lines: [][]int{nil}}
 	normaliser := Normaliser{country: c}
 	lists := slices.Clone(c.nicknames)
@@ -81,6 +94,17 @@ func (n *Nicknames) Find(name string) KnownName {
 // Related reports whether two names are forms of one name.
 func (n *Nicknames) Related(a, b KnownName) bool {
 	return slices.ContainsFunc(n.lines[a], func(line int) bool { return slices.Contains(n.lines[b], line) })
+}
+
+// Forms returns, in no order, the names that are Related to one.
+func (n *Nicknames) Forms(name KnownName) []string {
+	var forms []string
+	for form, other := range n.known {
+		if n.Related(name, other) {
+			forms = append(forms, form)
+		}
+	}
+	return forms
 }
 
 // Formal returns the name that a nickname most often stands for, or else the name itself.

@@ -45,6 +45,22 @@ func (c *Cache) Memory() int64 {
 	return c.used
 }
 
+// HasRoomFor reports whether values of some total size, which are used all together or not at all, would stay
+// in the cache beside the rest. A nil cache has no room.
+func (c *Cache) HasRoomFor(bytes int64) bool { return c != nil && 3*bytes <= 2*c.limit }
+
+// admits reports whether a file is in the cache, or would fit without pushing anything out. Where a hub's parts
+// do not all fit, taking each in turn would cost far more than reading a few pages of those that are left out.
+func (c *Cache) admits(file File) bool {
+	if c == nil {
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Its decoded pages need room too.
+	return c.byKey[file.Key] != nil || c.used+2*file.Size <= c.limit
+}
+
 // cached returns a key's value, which it loads if the cache lacks it or is nil.
 func cached[T cacheable](c *Cache, key string, load func() (T, error)) (T, error) {
 	if c == nil {

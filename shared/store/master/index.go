@@ -134,7 +134,7 @@ func (s *Snapshot) WithBlockKeys(ctx context.Context, object string, indexer Ind
 		}
 	}
 	// Every probe visits every index, so indexes that overfilled the cache would each be gone before their next use.
-	p.keepFiles = s.store.Cache != nil && bytes <= s.store.Cache.limit/2
+	p.keepFiles = s.store.Cache.HasRoomFor(bytes)
 	found := make([][]int64, len(s.Ranges[object]))
 	err := each(ctx, len(found), func(ctx context.Context, i int) error {
 		for _, part := range s.Ranges[object][i].Parts {

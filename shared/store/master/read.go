@@ -120,7 +120,7 @@ func (s *Snapshot) readPart(ctx context.Context, entity string, part Part, selec
 
 // useTable opens a part's file for the length of a call, from the cache if it should be kept there.
 func (s Store) useTable(ctx context.Context, file File, keep bool, use func(*column.Sorted) error) error {
-	if s.Cache == nil || !keep {
+	if !keep || !s.Cache.admits(file) {
 		return column.UseSorted(ctx, s.Data, file.Key, use)
 	}
 	p, err := cached(s.Cache, file.Key, func() (*column.Sorted, error) {
