@@ -98,7 +98,7 @@ func search(ctx context.Context, view View, query Query, nicknames map[string][]
 		return nil, err
 	}
 	s := &searcher{View: view, Query: query, identifier: newIdentifier(query.Text), name: newName(query.Text, nicknames)}
-	s.indexed = canIndex(view.snapshot)
+	s.keepsIndexes = canIndex(view.snapshot)
 	found, err := parallel.Map(ctx, view.snapshot.AllRanges(), s.scan)
 	hits := slices.Concat(found...)
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.vid, b.vid)) })
@@ -115,8 +115,8 @@ type searcher struct {
 	Query
 	identifier identifier
 	name       *typedName
-	// indexed says that only the entities that each part's searchIndex gives are read.
-	indexed bool
+	// keepsIndexes says that the process has room for each part's searchIndex.
+	keepsIndexes bool
 }
 
 type hit struct {

@@ -21,24 +21,35 @@ func canIndex(s *master.Snapshot) bool {
 
 // candidates returns a Selection.VIDs with every entity of a range that the query finds, and usually few others.
 func (s *searcher) candidates(ctx context.Context, object *model.Object, r master.Range) ([]int64, error) {
-	if !s.indexed {
-		return nil, nil
+	find := s.marked
+	if s.keepsIndexes {
+		find = s.indexed
 	}
 	vids := []int64{}
 	for _, part := range r.Parts {
-		x, err := indexOf(ctx, s.snapshot, object, part)
+		found, err := find(ctx, object, part)
 		if err != nil {
 			return nil, err
 		}
-		vids = append(vids, x.find(s.identifier.tokens())...)
-		for _, country := range x.countries {
-			if !s.identifier.isContact() && s.admitsCountry(country) {
-				vids = append(vids, x.named(&grader{reading: s.name.readingIn(country), name: s.name})...)
-			}
-		}
+		vids = append(vids, found...)
 	}
 	slices.Sort(vids)
 	return slices.Compact(vids), nil
+}
+
+// indexed returns the candidates among a part's entities, from its searchIndex.
+func (s *searcher) indexed(ctx context.Context, object *model.Object, part master.Part) ([]int64, error) {
+	x, err := indexOf(ctx, s.snapshot, object, part)
+	if err != nil {
+		return nil, err
+	}
+	vids := x.find(s.identifier.tokens())
+	for _, country := range x.countries {
+		if !s.identifier.isContact() && s.admitsCountry(country) {
+			vids = append(vids, x.named(&grader{reading: s.name.readingIn(country), name: s.name})...)
+		}
+	}
+	return vids, nil
 }
 
 // tokens returns those of the values that could be the identifier.

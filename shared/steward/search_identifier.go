@@ -96,15 +96,20 @@ func columnsWhere(t *master.Table, test func(*model.Field) bool) []*column.Text 
 func (id identifier) test(t *master.Table, masks bool) func(row int) bool {
 	phones := columnsWhere(t, id.mayBePhoneIn)
 	texts := columnsWhere(t, func(f *model.Field) bool { return id.mayBeIn(f) && !id.mayBePhoneIn(f) })
-	var digits []byte
-	isPhone := func(value string) bool {
-		digits = appendPhoneDigits(digits[:0], value)
-		// Either may lack the country's or the area's code.
-		return len(digits) >= shortestPhone && (bytes.HasSuffix(digits, id.digits) || bytes.HasSuffix(id.digits, digits))
-	}
+	isPhone := id.phoneTest()
 	return func(row int) bool {
 		hidden := masks && t.Is(row, master.PersonalKey)
 		return (!hidden && id.isKey(t, row)) || anyValue(texts, row, id.is) || anyValue(phones, row, isPhone)
+	}
+}
+
+// phoneTest returns a test, for one goroutine, of whether a value is the same phone number.
+func (id identifier) phoneTest() func(value string) bool {
+	var digits []byte
+	return func(value string) bool {
+		digits = appendPhoneDigits(digits[:0], value)
+		// Either may lack the country's or the area's code.
+		return len(digits) >= shortestPhone && (bytes.HasSuffix(digits, id.digits) || bytes.HasSuffix(id.digits, digits))
 	}
 }
 
@@ -118,15 +123,18 @@ func (id identifier) isKey(t *master.Table, row int) bool {
 	return strings.EqualFold(t.KeySource.At(row), id.key.Source) && strings.EqualFold(t.KeyItem.At(row), id.key.Item)
 }
 
-// anyValue reports whether any of a row's values in some columns passes a test. A cell may hold several.
+// anyValue reports whether any of a row's values in some columns passes a test.
 func anyValue(columns []*column.Text, row int, test func(string) bool) bool {
-	for _, values := range columns {
-		for rest := values.At(row); rest != ""; {
-			var value string
-			value, rest, _ = strings.Cut(rest, model.ValueSeparator)
-			if test(value) {
-				return true
-			}
+	return slices.ContainsFunc(columns, func(values *column.Text) bool { return anyIn(values.At(row), test) })
+}
+
+// anyIn is anyValue for one cell, which may hold several values.
+func anyIn(cell string, test func(string) bool) bool {
+	for cell != "" {
+		var value string
+		value, cell, _ = strings.Cut(cell, model.ValueSeparator)
+		if test(value) {
+			return true
 		}
 	}
 	return false

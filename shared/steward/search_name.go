@@ -96,8 +96,9 @@ type reading struct {
 	// known has each word's place among the nicknames, and anyKnown is set if some word has one.
 	known    [maxWords]normal.KnownName
 	anyKnown bool
-	// forms has each word's nicknames and formal names.
-	forms [maxWords][]string
+	// forms has, sorted, each word's nicknames and formal names, and formLetters what lettersOf gives for them all.
+	forms       [maxWords][]string
+	formLetters []uint32
 	// Titles and degrees count only where a name has them whole. They and initials are not required.
 	title, required [maxWords]bool
 }
@@ -119,6 +120,9 @@ func (n *typedName) read(country *normal.Country) *reading {
 		if r.known[i] != 0 {
 			r.anyKnown = true
 			r.forms[i] = r.nicknames.Forms(r.known[i])
+		}
+		for _, form := range r.forms[i] {
+			r.formLetters = append(r.formLetters, lettersOf(form))
 		}
 		roles := country.NameRoles(w.text)
 		isInitial := len(w.text) == 1

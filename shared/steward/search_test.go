@@ -54,10 +54,10 @@ func newScoredHub(t *testing.T) *hub {
 	return h
 }
 
-// searchBothWays returns what a query finds, which must be the same by a scan and through a server's indexes.
+// searchBothWays returns what a query finds, which must be the same by command and through a server's indexes.
 func (h *hub) searchBothWays(desk steward.Desk, query steward.Query) []steward.Summary {
 	h.t.Helper()
-	scanned, _, err := desk.Search(h.t.Context(), query, steward.Page{})
+	marked, _, err := desk.Search(h.t.Context(), query, steward.Page{})
 	h.Must(err)
 	if h.cache == nil {
 		h.cache = steward.NewCache()
@@ -65,10 +65,10 @@ func (h *hub) searchBothWays(desk steward.Desk, query steward.Query) []steward.S
 	desk.Cache = h.cache
 	indexed, _, err := desk.Search(h.t.Context(), query, steward.Page{})
 	h.Must(err)
-	if diff := cmp.Diff(scanned, indexed); diff != "" {
-		h.t.Errorf("%+v (-scanned +indexed):\n%s", query, diff)
+	if diff := cmp.Diff(marked, indexed); diff != "" {
+		h.t.Errorf("%+v (-marked +indexed):\n%s", query, diff)
 	}
-	return scanned
+	return marked
 }
 
 // wantFound checks the records that a query finds, in order, by their keys in the CRM.
@@ -138,7 +138,7 @@ func TestAReaderCannotConfirmAMaskedValueBySearching(t *testing.T) {
 	h.wantFound(reader, steward.Query{Text: "1417956202"}, "HCP:zquixotte")
 }
 
-func TestAServersIndexesFindWhatAScanDoesAndFollowChanges(t *testing.T) {
+func TestAServersIndexesFindWhatACommandDoesAndFollowChanges(t *testing.T) {
 	const first, last, npi, email, phone, city, postal = 1, 3, 5, 7, 8, 10, 12
 	h := newScoredHub(t)
 	var rows [][]string

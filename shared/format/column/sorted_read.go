@@ -21,6 +21,8 @@ type sortedReader struct {
 
 	window           window
 	page, dictionary pageBuffers
+	// marks has those of each row, and dictionaryMarks those of a column's distinct values.
+	marks, dictionaryMarks []Marks
 }
 
 // pageBuffers is the memory that a page is decoded into.

@@ -2,6 +2,7 @@ package column_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -185,5 +186,48 @@ func TestADamagedSortedFileIsNeverMisread(t *testing.T) {
 	}
 	if refused < data.Len()/2 {
 		t.Errorf("only %d of %d changes were noticed", refused, data.Len())
+	}
+}
+
+func TestMarkGivesEachKeyTheMarksOfItsRows(t *testing.T) {
+	batch := sorted(7_000)
+	ending := func(suffix string, marks column.Marks) column.Marker {
+		return func(value string) column.Marks {
+			if strings.HasSuffix(value, suffix) {
+				return marks
+			}
+			return 0
+		}
+	}
+	for _, markers := range []map[string]column.Marker{
+		{"name": ending("444", 1), "long": ending(strings.Repeat("x", 398), 2), "absent": ending("", 4)},
+		{"shifted": ending("aa", 1), "uniform": ending("US", 2), "name": ending("6", 4)},
+		{"uniform": ending("DE", 1)},
+	} {
+		var want []column.Marked
+		for row, key := range batch.Ints("key") {
+			if row%3 == 0 {
+				want = append(want, column.Marked{Key: key})
+			}
+			for _, c := range batch.Columns {
+				if marker := markers[c.Name]; marker != nil {
+					want[row/3].Marks |= marker(c.Text.At(row))
+				}
+			}
+		}
+		want = slices.DeleteFunc(want, func(m column.Marked) bool { return m.Marks == 0 })
+		var paged, plain bytes.Buffer
+		if err := errors.Join(column.WriteSorted(&paged, batch), column.WriteParquet(&plain, batch)); err != nil {
+			t.Fatal(err)
+		}
+		for _, data := range [][]byte{paged.Bytes(), plain.Bytes()} {
+			file, err := column.OpenSorted(bytes.NewReader(data), int64(len(data)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, err := file.Mark(markers); err != nil || !slices.Equal(got, want) {
+				t.Errorf("marked %d keys, want %d: %v", len(got), len(want), err)
+			}
+		}
 	}
 }

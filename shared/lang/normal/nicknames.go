@@ -96,7 +96,7 @@ func (n *Nicknames) Related(a, b KnownName) bool {
 	return slices.ContainsFunc(n.lines[a], func(line int) bool { return slices.Contains(n.lines[b], line) })
 }
 
-// Forms returns, in no order, the names that are Related to one.
+// Forms returns, sorted, the names that are Related to one.
 func (n *Nicknames) Forms(name KnownName) []string {
 	var forms []string
 	for form, other := range n.known {
@@ -104,6 +104,7 @@ func (n *Nicknames) Forms(name KnownName) []string {
 			forms = append(forms, form)
 		}
 	}
+	slices.Sort(forms)
 	return forms
 }
 

@@ -66,7 +66,7 @@ var ownColumns = []ownColumn{
 	{"key_modified", Stamps, func(t *Table) *column.Ints { return &t.KeyModified }, nil},
 	{"key_source", Keys, nil, func(t *Table) **column.Text { return &t.KeySource }},
 	{"key_item", Keys, nil, func(t *Table) **column.Text { return &t.KeyItem }},
-	{"key_value", KeyValues, nil, func(t *Table) **column.Text { return &t.KeyValue }},
+	{KeyValueColumn, KeyValues, nil, func(t *Table) **column.Text { return &t.KeyValue }},
 	{"key_status", Keys, nil, func(t *Table) **column.Text { return &t.KeyStatus }},
 	{"source_id", Origins, func(t *Table) *column.Ints { return &t.ID }, nil},
 	{"source_system", Origins, nil, func(t *Table) **column.Text { return &t.System }},
