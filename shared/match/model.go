@@ -64,7 +64,22 @@ func (m *Matcher) Outdates(stored *Model, hub, incoming int) bool {
 	// A hub may be so many times the size of a load that trains. A modest one can afford more, and its model
 	// has more to gain.
 	const smallHub, modestHub, times, timesIfModest = 2000, 200_000, 10, 32
-	return !m.fits(stored) || hub <= smallHub || hub <= times*incoming || hub <= min(modestHub, timesIfModest*incoming)
+	switch {
+	case !m.fits(stored), hub <= times*incoming, hub <= min(modestHub, timesIfModest*incoming):
+		return true
+	case incoming == 1:
+		// A lookup must agree with a load of its row, and cannot wait for training. So single rows add up.
+		return hub <= smallHub && hub <= timesIfModest*(hub+1-stored.trainedFor())
+	}
+	return hub <= smallHub
+}
+
+// trainedFor returns how large the hub was when the model was last trained.
+func (m *Model) trainedFor() (entities int) {
+	for _, l := range m.stored.Countries {
+		entities = max(entities, l.Entities)
+	}
+	return entities
 }
 
 // Countries returns those that the model was trained for.

@@ -157,10 +157,10 @@ func generated(count, duplicates int) (rows [][]string) {
 	return rows[1:]
 }
 
-// A load into a small hub trains, and one into a larger hub uses the stored model and the index.
+// Some of the loads into a small hub train. The others use the stored model and the index.
 func TestALookupAgreesWithALoadOfItsRow(t *testing.T) {
 	const asked = 16
-	for _, size := range []int{300, 3000} {
+	for _, size := range []int{30, 300, 3000} {
 		h := &hub{Hub: hubtest.New(t, scoredHub), t: t}
 		h.desk = h.Desk()
 		h.keepWarm()
