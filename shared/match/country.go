@@ -77,15 +77,39 @@ func falseFirst(a, b bool) int {
 	}
 }
 
+// byVID sorts rows that come in a few rising runs, as a load's changed records and the others do, by merging those.
+func byVID(rows []storedRow) []storedRow {
+	if slices.IsSortedFunc(rows, func(a, b storedRow) int { return cmp.Compare(a.vid, b.vid) }) {
+		return rows
+	}
+	left := slices.Clone(byVID(rows[:len(rows)/2]))
+	right := byVID(rows[len(rows)/2:])
+	for i := 0; len(left) > 0; i++ {
+		if len(right) > 0 && right[0].vid < left[0].vid {
+			rows[i] = right[0]
+			right = right[1:]
+		} else {
+			rows[i] = left[0]
+			left = left[1:]
+		}
+	}
+	return rows
+}
+
 // gatherEntities groups the stored rows. Each passes the filters that its master row does.
 func (c *country) gatherEntities() {
-	slices.SortFunc(c.stored, func(a, b storedRow) int {
-		if a.vid != b.vid {
-			return cmp.Compare(a.vid, b.vid)
+	c.stored = byVID(c.stored)
+	for rest := c.stored; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].vid == rest[0].vid {
+			n++
 		}
-		byID := cmp.Compare(c.ids[a.row], c.ids[b.row])
-		return cmp.Or(falseFirst(a.directory, b.directory), falseFirst(b.master, a.master), byID)
-	})
+		slices.SortFunc(rest[:n], func(a, b storedRow) int {
+			byID := cmp.Compare(c.ids[a.row], c.ids[b.row])
+			return cmp.Or(falseFirst(a.directory, b.directory), falseFirst(b.master, a.master), byID)
+		})
+		rest = rest[n:]
+	}
 	c.entities = cluster.NewEntities(len(c.ids), len(c.stored))
 	for _, stored := range c.stored {
 		c.entities.Add(stored.row, stored.vid, stored.directory, stored.hold)
