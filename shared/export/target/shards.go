@@ -72,7 +72,7 @@ func (d *dataJob) costOf(t task) int {
 	return cost
 }
 
-// eachTask does this shard's tasks on all cores, and stages their results.
+// eachTask does this shard's tasks on all cores, and stages their results. Small ones mostly wait for storage.
 func eachTask[T any](
 	ctx context.Context, d *dataJob, stage string, work func(context.Context, task) (T, error),
 ) (job.Next, error) {
@@ -80,7 +80,16 @@ func eachTask[T any](
 	if err != nil {
 		return job.Continue(), err
 	}
-	results, err := parallel.Map(ctx, shards[d.Shard], work)
+	tasks := shards[d.Shard]
+	each := parallel.Overlap
+	if slices.ContainsFunc(tasks, func(t task) bool { return d.costOf(t) > 2*openingCost }) {
+		each = parallel.Each
+	}
+	results := make([]T, len(tasks))
+	err = each(ctx, len(tasks), func(ctx context.Context, i int) (err error) {
+		results[i], err = work(ctx, tasks[i])
+		return err
+	})
 	if err != nil {
 		return job.Continue(), err
 	}
