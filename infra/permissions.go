@@ -57,8 +57,8 @@ func (h *Hub) permissions(name job.Function) statements {
 		// Athena reads with this function's permissions, so they bound users' SQL.
 		return slices.Concat(stage, h.runQueries(), remove(h.Data, athena.Scratch, delta.Root), read(h.Files, matchLogs))
 	case job.Match:
-		// A rejected row is copied from its upload.
-		return slices.Concat(stage, read(h.Files, inbound), write(h.Files, outbound))
+		// Its steps free the files that they have used. A rejected row is copied from its upload.
+		return slices.Concat(stage, remove(h.Data, staging.Root), read(h.Files, inbound), write(h.Files, outbound))
 	case job.Commit:
 		return slices.Concat(stage, h.listFiles(), write(h.Files, outbound),
 			remove(h.Files, matchLogs), remove(h.Data, upload.LedgerFolder))

@@ -38,14 +38,14 @@ func doctors(t *testing.T, rows int) string {
 	return text.String()
 }
 
-// shards loads enough for several ranges of records. The twin uses one shard.
+// shards loads enough for several ranges of records, in four parts. The twin loads them whole.
 func (s *suite) shards(t *testing.T) {
 	h := s.hub(t, "Shards", yamlHub(doctorsYAML, "min_shards: 4"))
 	h.put("inbound/crm/people.csv", doctors(t, 90_000))
 	h.run("load")
 	h.run("export")
 	h.sameOutbound()
-	for _, stage := range []string{"score", "write", "extract"} {
+	for _, stage := range []string{"resolve", "match", "plan", "write", "extract"} {
 		if !strings.Contains(h.logs(), fmt.Sprintf(`"stage":%q,"shard":2`, stage)) {
 			t.Errorf("stage %s ran in fewer than three shards", stage)
 		}

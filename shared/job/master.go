@@ -51,3 +51,42 @@ func (r *Run) Settled(ctx context.Context) (*master.Snapshot, error) {
 	}
 	return head, err
 }
+
+// Edit is Once for a step that may change a draft. A call that passes over the step gets the draft as the step left it.
+func Edit[T any](ctx context.Context, s *Steps, draft *master.Draft, do func() (T, error)) (T, error) {
+	type edited struct {
+		Draft master.SavedDraft
+		Value T
+	}
+	passedOver := true
+	result, err := Once(ctx, s, func() (edited, error) {
+		passedOver = false
+		value, err := do()
+		if err != nil {
+			return edited{}, err
+		}
+		return edited{draft.Save(), value}, nil
+	})
+	if err == nil && passedOver {
+		*draft = *s.run.Master(s.run.Config).Resume(result.Draft)
+	}
+	return result.Value, err
+}
+
+// Begin is the step that starts the job's draft. The stage must hold the hub lease.
+func (s *Steps) Begin(ctx context.Context) (*master.Draft, error) {
+	draft := &master.Draft{}
+	return draft, s.Edit(ctx, draft, func() error {
+		head, err := s.run.Master(s.run.Config).Fresh(ctx, s.run.Job.ID, s.run.Job.Started)
+		if err == nil {
+			*draft = *head.Begin(s.run.Job.Started)
+		}
+		return err
+	})
+}
+
+// Edit is the package's, for a step with no result.
+func (s *Steps) Edit(ctx context.Context, draft *master.Draft, do func() error) error {
+	_, err := Edit(ctx, s, draft, func() (struct{}, error) { return struct{}{}, do() })
+	return err
+}

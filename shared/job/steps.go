@@ -73,7 +73,8 @@ func (s *Steps) Each(ctx context.Context, parts int, do func(part int) error) er
 	case parts == 1:
 		return do(0)
 	}
-	if err := s.held.Flush(ctx); err != nil {
+	// The shards need the memory of what the job has staged so far, if they share this process.
+	if err := errors.Join(s.held.Flush(ctx), s.run.Staging.Spill(ctx)); err != nil {
 		return err
 	}
 	return &handover{step: s.next, shards: min(parts, MaxStepShards)}
@@ -161,6 +162,14 @@ func (e Exchange[T]) Get(ctx context.Context, s *Steps, from, to int) (T, error)
 	return staging.Get(ctx, s.held, e.name(from, to), e.Codec)
 }
 
+// Put is Send for a value that one step leaves for every part of a later one.
+func (e Exchange[T]) Put(ctx context.Context, s *Steps, value T) error {
+	return e.Send(ctx, s, 0, 0, value)
+}
+
+// Take returns what Put left.
+func (e Exchange[T]) Take(ctx context.Context, s *Steps) (T, error) { return e.Get(ctx, s, 0, 0) }
+
 // Receive passes to use what each sender has sent a part, in order, with only a few in memory at a time.
 func (e Exchange[T]) Receive(ctx context.Context, s *Steps, senders, to int, use func(T) error) error {
 	return parallel.InOrder(ctx, senders, func(ctx context.Context, from int) (T, error) {
@@ -177,12 +186,15 @@ func (e Exchange[T]) All(ctx context.Context, s *Steps, senders, to int) ([]T, e
 	})
 }
 
-// Discard frees what was sent. It belongs straight after the last step that reads it.
-func (e Exchange[T]) Discard(ctx context.Context, s *Steps) error {
-	s.held.DropFolder(e.Name + "/")
-	// Files must outlast any step that this call runs itself, because the call may be repeated.
-	if s.run.divided || s.next != s.run.step {
-		return nil
+// Discard frees what was sent through the Exchanges of some names. It belongs straight after the last step that reads
+// them.
+func (s *Steps) Discard(ctx context.Context, names ...string) (err error) {
+	for _, name := range names {
+		s.held.DropFolder(name + "/")
+		// Files must outlast any step that this call runs itself, because the call may be repeated.
+		if !s.run.divided && s.next == s.run.step {
+			err = errors.Join(err, s.run.Staging.Remove(ctx, name+"/"))
+		}
 	}
-	return s.run.Staging.Remove(ctx, e.Name+"/")
+	return err
 }

@@ -49,7 +49,7 @@ func (s *summing) run(ctx context.Context, run *job.Run) (job.Next, error) {
 		return sum(slices.Concat(sent...)), err
 	})
 	if err == nil {
-		err = numbers.Discard(ctx, steps)
+		err = steps.Discard(ctx, numbers.Name)
 	}
 	if err != nil {
 		return job.Next{}, err

@@ -22,6 +22,8 @@ type country struct {
 	// passes says, by filter and row, whether the row's master record passes.
 	passes   [][]bool
 	entities cluster.Entities
+	// asStored is what entities was before clustering took any rows out.
+	asStored cluster.Entities
 	// seeking marks the rows that look for a match.
 	seeking []bool
 	// copies lists the incoming rows that are left out of the blocks, and originals the row that stands for each.

@@ -26,7 +26,54 @@ type DataGroup struct {
 // Sizes summarises the sizes of blocks.
 type Sizes = block.Sizes
 
-// groupIndex numbers the data groups of all countries; those with the same fields are one.
+// GroupCounts is what is behind a job's DataGroups. Those of different countries with the same fields are one.
+type GroupCounts struct {
+	// Fields, Blocks and Matched are by data group.
+	Fields  [][]string
+	Blocks  []block.Statistics
+	Matched []int
+	Seeking int
+}
+
+// number returns the number of each of a country's groups, adding those that are new.
+func (g *GroupCounts) number(c *country) []int {
+	numbers := make([]int, len(c.learned.Groups))
+	for i, group := range c.learned.Groups {
+		fields := c.policy.groupFields(group)
+		numbers[i] = slices.IndexFunc(g.Fields, func(other []string) bool { return slices.Equal(fields, other) })
+		if numbers[i] < 0 {
+			numbers[i] = len(g.Fields)
+			g.Fields = append(g.Fields, fields)
+			g.Blocks = append(g.Blocks, block.Statistics{})
+			g.Matched = append(g.Matched, 0)
+		}
+	}
+	return numbers
+}
+
+// Add includes other counts of the same job.
+func (g *GroupCounts) Add(other *GroupCounts) {
+	for i := range other.Fields {
+		g.Blocks[i].Add(other.Blocks[i])
+		g.Matched[i] += other.Matched[i]
+	}
+	g.Seeking += other.Seeking
+}
+
+// DataGroups lists the data groups of every country, in the configuration's order.
+func (g *GroupCounts) DataGroups() []DataGroup {
+	groups := make([]DataGroup, len(g.Fields))
+	for i, total := range g.Blocks {
+		groups[i] = DataGroup{
+			Fields: g.Fields[i], Blocks: total.Blocks, Oversized: total.Oversized, Pairs: total.Pairs,
+			Source: total.Seeking.Sizes(), Master: total.Others.Sizes(), SearchTime: total.Time,
+			Matched: g.Matched[i], Unmatched: total.Placed - g.Matched[i], Outside: g.Seeking - total.Placed,
+		}
+	}
+	return groups
+}
+
+// groupIndex numbers the data groups of all countries.
 type groupIndex struct {
 	fields [][]string
 	// numbers gives the number of each country's groups.
@@ -36,48 +83,48 @@ type groupIndex struct {
 }
 
 func newGroupIndex(p *Prepared) *groupIndex {
-	index := &groupIndex{numbers: make([][]int, len(p.countries)), places: make([][]func(int32) bool, len(p.countries))}
+	index, all := &groupIndex{places: make([][]func(int32) bool, len(p.countries))}, &GroupCounts{}
 	for i, c := range p.countries {
+		index.numbers = append(index.numbers, all.number(c))
 		for _, group := range c.learned.Groups {
-			fields := c.policy.groupFields(group)
-			at := slices.IndexFunc(index.fields, func(other []string) bool { return slices.Equal(fields, other) })
-			if at < 0 {
-				at = len(index.fields)
-				index.fields = append(index.fields, fields)
-			}
-			index.numbers[i] = append(index.numbers[i], at)
 			index.places[i] = append(index.places[i], block.Places(c.table, group))
 		}
 	}
+	index.fields = all.Fields
 	return index
 }
 
-// DataGroups lists the data groups of every country, in the configuration's order.
-func (r *Result) DataGroups() []DataGroup {
-	totals, matched := make([]block.Statistics, len(r.groups.fields)), make([]int, len(r.groups.fields))
-	seekers := 0
+// GroupFields returns the Fields of the job's GroupCounts.
+func (r *Result) GroupFields() [][]string { return r.groups.fields }
+
+// Matches counts what each data group matched, and the copies that it would have held.
+func (r *Result) Matches() *GroupCounts {
+	counts := &GroupCounts{}
 	for i, c := range r.prepared.countries {
+		numbers := counts.number(c)
 		for group, count := range c.matchedByGroup(r.solved[i]) {
-			number, copies := r.groups.numbers[i][group], c.copiesIn(r.groups.places[i][group])
-			totals[number].Add(c.plan.Statistics[group])
-			totals[number].Placed += copies
-			matched[number] += count + copies
+			copies := c.copiesIn(r.groups.places[i][group])
+			counts.Blocks[numbers[group]].Placed += copies
+			counts.Matched[numbers[group]] += count + copies
+		}
+	}
+	return counts
+}
+
+// DataGroups lists those of a job that was not divided.
+func (r *Result) DataGroups() []DataGroup {
+	counts := r.Matches()
+	for i, c := range r.prepared.countries {
+		for group, number := range r.groups.numbers[i] {
+			counts.Blocks[number].Add(c.plan.Statistics[group])
 		}
 		for _, seeking := range c.seeking {
 			if seeking {
-				seekers++
+				counts.Seeking++
 			}
 		}
 	}
-	groups := make([]DataGroup, len(totals))
-	for i, total := range totals {
-		groups[i] = DataGroup{
-			Fields: r.groups.fields[i], Blocks: total.Blocks, Oversized: total.Oversized, Pairs: total.Pairs,
-			Source: total.Seeking.Sizes(), Master: total.Others.Sizes(), SearchTime: total.Time,
-			Matched: matched[i], Unmatched: total.Placed - matched[i], Outside: seekers - total.Placed,
-		}
-	}
-	return groups
+	return counts.DataGroups()
 }
 
 // matchedByGroup counts, for each data group, the seeking rows whose best match it holds.
@@ -94,8 +141,12 @@ func (c *country) matchedByGroup(solved *cluster.Result) []int {
 			}
 		}
 	}
+	best = slices.DeleteFunc(best, func(pair block.Pair) bool { return !c.metInBlocks(pair.A, pair.B) })
 	return c.plan.CountShared(best)
 }
+
+// metInBlocks is false for two rows of one stored record, which are compared whatever blocks they share.
+func (c *country) metInBlocks(a, b int32) bool { return !c.asStored.Same(a, b) }
 
 // copiesIn counts the copies that a data group would hold, and match, had they not been set aside.
 func (c *country) copiesIn(places func(row int32) bool) int {
@@ -132,6 +183,9 @@ func (r *Result) Marks(link Link) []Mark {
 		if places(row) {
 			marks[r.groups.numbers[i][group]] = placed
 		}
+	}
+	if !c.metInBlocks(row, other) {
+		return marks
 	}
 	for _, group := range c.plan.Shared(make([]int, 0, 16), row, other) {
 		marks[r.groups.numbers[i][group]] = Matched

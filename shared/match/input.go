@@ -64,6 +64,19 @@ func (r Rows) byCountry() map[string]table.Chunk {
 	return chunks
 }
 
+// Countries returns, sorted, those of the rows.
+func (r Rows) Countries() []string {
+	var codes []string
+	countries := r.Entity.Text(model.PrimaryCountry)
+	for row := range r.Entity.Rows {
+		if code := countries.At(row); !slices.Contains(codes, code) {
+			codes = append(codes, strings.Clone(code))
+		}
+	}
+	slices.Sort(codes)
+	return codes
+}
+
 // Input gathers rows. They are numbered from zero in the order added.
 type Input struct {
 	matcher   *Matcher

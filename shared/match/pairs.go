@@ -32,26 +32,31 @@ func (p *Prepared) Comparisons() int64 {
 
 // Score compares the pairs of one shard, from zero, on all cores.
 func (p *Prepared) Score(ctx context.Context, shard, shards int) (*Pairs, error) {
-	const pieces = 64
 	if shard < 0 || shard >= shards {
 		return nil, fmt.Errorf("match: there is no shard %d of %d", shard, shards)
 	}
 	pairs := &Pairs{}
 	for _, c := range p.countries {
-		own := c.plan.Divide(0, c.plan.Len(), shards)
-		bounds := slices.Compact(c.plan.Divide(own[shard], own[shard+1], pieces))
-		found, sounds := make([][]cluster.Pair, len(bounds)-1), new(rule.Sounds)
-		err := parallel.Each(ctx, len(found), func(ctx context.Context, i int) error {
-			j := c.newJudge(sounds)
-			found[i] = j.scoreBlocks(ctx, bounds[i], bounds[i+1])
-			return ctx.Err()
-		})
+		found, err := c.score(ctx, shard, shards)
 		if err != nil {
 			return nil, err
 		}
-		pairs.byCountry = append(pairs.byCountry, slices.Concat(found...))
+		pairs.byCountry = append(pairs.byCountry, found)
 	}
 	return pairs, nil
+}
+
+func (c *country) score(ctx context.Context, shard, shards int) ([]cluster.Pair, error) {
+	const pieces = 64
+	own := c.plan.Divide(0, c.plan.Len(), shards)
+	bounds := slices.Compact(c.plan.Divide(own[shard], own[shard+1], pieces))
+	found, sounds := make([][]cluster.Pair, len(bounds)-1), new(rule.Sounds)
+	err := parallel.Each(ctx, len(found), func(ctx context.Context, i int) error {
+		j := c.newJudge(sounds)
+		found[i] = j.scoreBlocks(ctx, bounds[i], bounds[i+1])
+		return ctx.Err()
+	})
+	return slices.Concat(found...), err
 }
 
 // judge decides pairs of one country's rows, on one goroutine.
@@ -88,13 +93,8 @@ func (j *judge) scoreBlocks(ctx context.Context, from, to int) []cluster.Pair {
 		if (b-from)%run == 0 {
 			j.prefilter.Prefetch(j.plan.Members[j.plan.Starts[b]:j.plan.Starts[min(b+run, to)]])
 		}
-		rows, seekers := j.plan.Rows(b), int(j.plan.Seekers[b])
-		for i, x := range rows[:seekers] {
-			others := rows[seekers:]
-			if j.plan.Among {
-				others = rows[i+1:]
-			}
-			for _, y := range others {
+		for i, x := range j.plan.Rows(b)[:j.plan.Seekers[b]] {
+			for _, y := range j.plan.Partners(b, i) {
 				if len(j.policy.rules) > 0 || j.prefilter.MayMatch(x, y) {
 					j.waiting = append(j.waiting, block.Pair{A: x, B: y, Block: int32(b)})
 				}

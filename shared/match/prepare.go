@@ -47,6 +47,10 @@ type Options struct {
 	Apart [][2]int64
 }
 
+func (o Options) trains(country string) bool {
+	return o.Train && (o.Only == nil || slices.Contains(o.Only, country))
+}
+
 // Prepared is rows ready to score. It is safe for concurrent use.
 type Prepared struct {
 	matcher   *Matcher
@@ -62,7 +66,7 @@ func (in *Input) Prepare(ctx context.Context, options Options) (*Prepared, error
 	p := &Prepared{matcher: in.matcher, options: options, rows: in.rows, learnedMore: options.Train}
 	for _, g := range config.Sorted(in.countries) {
 		g.table = g.builder.Table()
-		g.whole = options.Train && (options.Only == nil || slices.Contains(options.Only, g.code))
+		g.whole = options.trains(g.code)
 		g.gatherEntities()
 		if err := p.prepare(ctx, g.country); err != nil {
 			return nil, err

@@ -75,6 +75,7 @@ func (j *judge) decideAmong(rows []int32) {
 
 // noteStrays takes over the rows that a country's clustering found not to belong in their records.
 func (r *Result) noteStrays(c *country, solved *cluster.Result) {
+	c.asStored = c.entities
 	c.entities = *solved.Entities
 	numbered := func(rows []int32) []int32 {
 		for i, row := range rows {

@@ -40,6 +40,8 @@ type draw struct {
 	// All counts the pairs of those blocks.
 	All   float64
 	Pairs []drawnPair
+	// Rate is their share of all, once they have been thinned.
+	Rate float64
 }
 
 // drawnPair has its row with the lower ID first.
@@ -50,8 +52,6 @@ type drawnPair struct {
 
 // drawnPairs is about how many pairs are drawn, worth scoring or not, and learnedPairs how many are learned from.
 const drawnPairs, learnedPairs = 400_000, 40_000
-
-func (d *draw) rate() float64 { return min(1, drawnPairs/(1+d.All)) }
 
 // chooser returns a test of whether to draw the pairs in which a row has the lower ID. Choosing rows spares most
 // blocks from being read. A draw from more blocks chooses only some of the same rows.
@@ -66,20 +66,27 @@ func (d *draw) add(other *draw) {
 	d.Pairs = slices.DeleteFunc(append(d.Pairs, other.Pairs...), func(p drawnPair) bool { return !chosen(p.IDs[0]) })
 }
 
-// thin puts the pairs in an order of their own, keeps a random few, and returns their share of all.
-func (d *draw) thin() (rate float64) {
+// thin puts the pairs in an order of their own, and keeps a random few.
+func (d *draw) thin() {
 	rank := func(p drawnPair) uint64 { return table.Mix(p.IDs[0] + p.IDs[1]) }
 	slices.SortFunc(d.Pairs, func(a, b drawnPair) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.IDs[0], b.IDs[0]))
 	})
 	// A pair may share several blocks.
 	d.Pairs = slices.CompactFunc(d.Pairs, func(a, b drawnPair) bool { return a.IDs == b.IDs })
-	rate = d.rate()
+	d.Rate = min(1, drawnPairs/(1+d.All))
 	if len(d.Pairs) > learnedPairs {
-		rate *= learnedPairs / float64(len(d.Pairs))
+		d.Rate *= learnedPairs / float64(len(d.Pairs))
 		d.Pairs = d.Pairs[:learnedPairs]
 	}
-	return rate
+}
+
+// give gives training the thinned pairs, whose rows are found by position.
+func (d *draw) give(training *score.Training, position func(row int64) int32) {
+	training.Rate = d.Rate
+	for _, pair := range d.Pairs {
+		training.Pairs = append(training.Pairs, [2]int32{position(pair.Rows[0]), position(pair.Rows[1])})
+	}
 }
 
 // drawing is the rows that pairs are drawn from.
@@ -157,9 +164,7 @@ func (c *country) drawPairs(ctx context.Context, census *score.Census, training 
 	if err != nil {
 		return err
 	}
-	training.Rate = drawn.thin()
-	for _, pair := range drawn.Pairs {
-		training.Pairs = append(training.Pairs, [2]int32{int32(pair.Rows[0]), int32(pair.Rows[1])})
-	}
+	drawn.thin()
+	drawn.give(training, func(row int64) int32 { return int32(row) })
 	return nil
 }

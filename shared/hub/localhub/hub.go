@@ -29,6 +29,9 @@ import (
 // StateFolder is the folder within a hub that only its owner can read.
 const StateFolder = ".tributary"
 
+// wholeRows take about 2 GiB to load undivided, which is quicker.
+const wholeRows = 3_000_000
+
 // Local is an open hub. Its caller sets the engine's Pipeline, and the ports
 // that have no pure-Go adapter here: SQL and Remote.
 type Local struct {
@@ -72,8 +75,9 @@ func Open(ctx context.Context, dir string) (*Local, error) {
 			JobCache:  master.NewCache(master.JobCacheBytes),
 			Sweep:     upkeep.SweepIfDue,
 		},
-		Config: func(context.Context) (*config.Config, error) { return config.Load(config.Folder(dir)) },
-		Memory: staging.LocalMemory,
+		Config:    func(context.Context) (*config.Config, error) { return config.Load(config.Folder(dir)) },
+		Memory:    staging.LocalMemory,
+		WholeRows: wholeRows,
 	}
 	h.Jobs = local.New(h.Engine)
 	h.Installed = func(ctx context.Context, _ *config.Subscription) (bool, error) {

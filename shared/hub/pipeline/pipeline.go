@@ -50,19 +50,17 @@ func sourceStages() []job.Stage {
 		{Name: "extract", Function: job.Extract, Run: extract.Run},
 		{Name: "transform", Function: job.Transform, Run: query.Transform},
 		{Name: "map", Function: job.Match, Run: mapping.Map, Divides: true},
-		{Name: "resolve", Function: job.Match, Run: source.Resolve, NeedsHub: true},
-		{Name: "score", Function: job.Match, Run: source.Score, NeedsHub: true, FanOut: true},
-		{Name: "cluster", Function: job.Match, Run: source.Cluster, NeedsHub: true},
-		{Name: "plan", Function: job.Match, Run: source.Plan, NeedsHub: true},
-		{Name: "write", Function: job.Commit, Run: source.Write, NeedsHub: true, FanOut: true},
+		{Name: "resolve", Function: job.Match, Run: source.Resolve, NeedsHub: true, Divides: true},
+		{Name: "match", Function: job.Match, Run: source.Match, NeedsHub: true, Divides: true},
+		{Name: "plan", Function: job.Match, Run: source.Plan, NeedsHub: true, Divides: true},
+		{Name: "write", Function: job.Commit, Run: source.Write, NeedsHub: true, Divides: true},
 		{Name: "commit", Function: job.Commit, Run: source.Commit, NeedsHub: true},
 	}
 }
 
 func maintenanceStages() []job.Stage {
 	return []job.Stage{
-		{Name: "select", Function: job.Match, Run: dedupe.Select, NeedsHub: true},
-		{Name: "score", Function: job.Match, Run: dedupe.Score, NeedsHub: true, FanOut: true},
+		{Name: "match", Function: job.Match, Run: dedupe.Match, NeedsHub: true, Divides: true},
 		{Name: "resolve", Function: job.Match, Run: dedupe.Resolve, NeedsHub: true},
 	}
 }

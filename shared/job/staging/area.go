@@ -73,11 +73,23 @@ func (a *Area) Deferred() *Area {
 
 // Flush writes what a Deferred view has kept.
 func (a *Area) Flush(ctx context.Context) error {
+	return a.writeOut(ctx, func(heldValue) bool { return true })
+}
+
+// Spill writes the values that count towards the area's memory, and frees them.
+func (a *Area) Spill(ctx context.Context) error {
+	return a.writeOut(ctx, func(v heldValue) bool { return v.size > 0 })
+}
+
+func (a *Area) writeOut(ctx context.Context, chosen func(heldValue) bool) error {
 	a.mu.Lock()
-	names := slices.Collect(maps.Keys(a.held))
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(a.held)), func(name string) bool { return !chosen(a.held[name]) })
 	a.mu.Unlock()
 	return parallel.Each(ctx, len(names), func(ctx context.Context, i int) error {
 		_, err := a.Key(ctx, names[i])
+		if err == nil {
+			a.Drop(names[i])
+		}
 		return err
 	})
 }

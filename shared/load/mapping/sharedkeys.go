@@ -56,7 +56,7 @@ func (mp *mapper) findSharedKeys(ctx context.Context, m *Mapped) error {
 	if err != nil {
 		return err
 	}
-	return sightings.Discard(ctx, mp.steps)
+	return mp.steps.Discard(ctx, sightings.Name)
 }
 
 func (mp *mapper) sendSightings(ctx context.Context, m *Mapped, part int) error {

@@ -63,7 +63,7 @@ func (mp *mapper) survey(ctx context.Context, m *Mapped) error {
 			return err
 		}
 	}
-	if err := nameHashes.Discard(ctx, mp.steps); err != nil || !found.HasRenamedKeys {
+	if err := mp.steps.Discard(ctx, nameHashes.Name); err != nil || !found.HasRenamedKeys {
 		return err
 	}
 	return mp.findSharedKeys(ctx, m)

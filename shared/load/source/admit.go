@@ -23,22 +23,31 @@ func (r *resolver) admit() []reject.Rejection {
 		if len(rejections) == 0 {
 			return all
 		}
-		rejected := map[fileRow]bool{}
-		for _, rejection := range rejections {
-			if row := (fileRow{rejection.Chunk, rejection.Row}); !rejected[row] {
-				rejected[row] = true
-				all = append(all, rejection)
-			}
+		all = append(all, r.drop(rejections)...)
+	}
+}
+
+// drop drops the rejected rows for every entry, and returns the first rejection of each.
+func (r *resolver) drop(rejections []reject.Rejection) (first []reject.Rejection) {
+	if len(rejections) == 0 {
+		return nil
+	}
+	rejected := map[fileRow]bool{}
+	for _, rejection := range rejections {
+		if row := (fileRow{rejection.Chunk, rejection.Row}); !rejected[row] {
+			rejected[row] = true
+			first = append(first, rejection)
 		}
-		for i, p := range r.pieces {
-			for row, key := range r.entityKeys[i] {
-				if key != dropped && rejected[fileRow{p.Chunk, int(p.position.At(row))}] {
-					r.mark(int(key), rowRejected)
-					r.entityKeys[i][row] = dropped
-				}
+	}
+	for i, p := range r.pieces {
+		for row, key := range r.entityKeys[i] {
+			if key != dropped && rejected[fileRow{p.Chunk, int(p.position.At(row))}] {
+				r.mark(int(key), rowRejected)
+				r.entityKeys[i][row] = dropped
 			}
 		}
 	}
+	return first
 }
 
 // eachNew visits the rows, of children or of entities, whose key the hub does not have.

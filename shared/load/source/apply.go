@@ -53,8 +53,9 @@ type result struct {
 	// first is set if the row made its contribution, and changed if it changed it.
 	first, changed bool
 	// id is that of its contribution.
-	id     int64
-	rowRef rowRef
+	id int64
+	// fileRow is where a child's row is in the feed.
+	fileRow rowRef
 	// byVID is set for a child's row that names its record.
 	byVID bool
 	// unresolved is set for a relationship that awaits its parent. Plan has counted it.
@@ -135,7 +136,7 @@ func (a *applier) prefetch() {
 		for position, end := a.keyTable.rows(int(key)); position < end; position++ {
 			ref := a.keyTable.rowRef(position)
 			if p := a.pieces[ref.piece()]; !ref.isRepeated() {
-				sum += p.fetch(p.rowOf(ref))
+				sum += p.fetch(ref.row())
 			}
 		}
 	}
@@ -157,11 +158,11 @@ func (a *applier) applyKey(key int) error {
 		case ref.isRepeated():
 		case p.isChild():
 			a.children = append(a.children, childRow{
-				piece: p, row: p.rowOf(ref), rowRef: ref,
+				piece: p, row: ref.row(), rowRef: ref,
 				parent: a.parentVID(position), unresolved: a.awaitsParent(a.keyTable, position),
 			})
 		default:
-			at = a.applyOwn(at, name, p, p.rowOf(ref), a.keyTable.has(key, candidate))
+			at = a.applyOwn(at, name, p, ref.row(), a.keyTable.has(key, candidate))
 			a.entity.Sources[at].Waiting = a.keyTable.has(key, waiting)
 			if a.keyTable.has(key, provisional) {
 				a.entity.Sources[at].Provisional = true

@@ -9,73 +9,84 @@ import (
 	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/match/linkage"
 	"github.com/tributary-mdm/tributary/shared/match/suspect"
+	"github.com/tributary-mdm/tributary/shared/match/wire"
 )
 
+// placement has, for some new keys in order, their VIDs and the flags that they gain.
+type placement struct {
+	vids  []int64
+	flags []uint16
+}
+
+// Pass writes or reads the placement.
+func (p *placement) Pass(s *wire.Stream) {
+	wire.List(s, &p.vids)
+	wire.List(s, &p.flags)
+}
+
+func (p *placement) has(row int, flags keyFlag) bool { return keyFlag(p.flags[row])&flags != 0 }
+
+func (p *placement) mark(row int, flags keyFlag) { p.flags[row] |= uint16(flags) }
+
 // assign gives each of an object's new keys its record, and opens the suspect tasks.
-func (p *planner) assign(ctx context.Context, object string, matched bool) error {
-	keys, err := stagedNewKeys(object).Get(ctx, p.run.Staging)
+func (p *planner) assign(ctx context.Context, object string, input *objectInput) (*placement, error) {
+	decided, err := p.gatherDecisions(ctx, object, input)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !matched {
-		p.assignVIDs(object, keys, unmatched(len(keys)))
-		return nil
-	}
-	decided, err := stagedDecisions(object).Get(ctx, p.run.Staging)
-	if err != nil {
-		return err
-	}
+	placed := &placement{make([]int64, input.newKeys()), make([]uint16, input.newKeys())}
 	decided = p.placeTakenBack(object, decided)
-	p.assignVIDs(object, keys, decided)
-	p.markProvisional(object, keys, decided)
+	p.assignVIDs(object, placed, decided)
+	if input.Batches == 0 {
+		return placed, nil
+	}
+	p.markProvisional(object, placed, decided)
 	maps.Copy(p.plan.Merges, decided.Merges)
 	p.plan.Counts.of(object).Merged = decided.Merged
 	if !p.run.Job.Saves() {
-		return nil
+		return placed, nil
 	}
-	return p.updateSuspects(ctx, object, keys, decided)
+	return placed, p.updateSuspects(ctx, object, placed, decided)
 }
 
 // assignVIDs gives each new key the VID of the stored record that it matched, or
 // else a new one for its cluster, in key order.
-func (p *planner) assignVIDs(object string, keys []int32, decided decisions) {
-	suspects := p.suspectRows(len(keys), decided)
+func (p *planner) assignVIDs(object string, placed *placement, decided decisions) {
+	suspects := p.suspectRows(len(placed.vids), decided)
 	directory := p.directory()
 	matches := p.matches[object]
 	next := p.draft.NextVID
-	for row, key := range keys {
-		key := int(key)
+	for row := range placed.vids {
 		switch record := decided.Records[row]; {
 		case record.isStored():
 			matches.Act++
-			p.VIDs[key] = int64(record)
+			placed.vids[row] = int64(record)
 			if decided.Waiting[int64(record)] {
-				p.mark(key, waiting)
+				placed.mark(row, waiting)
 			}
 		case int(record) != row:
 			// The cluster's first key came earlier, so it has its VID.
 			matches.Act++
-			first := keys[record]
-			p.VIDs[key] = p.VIDs[first]
-			p.mark(key, keyFlag(p.Flags[first])&(candidate|waiting))
+			placed.vids[row] = placed.vids[record]
+			placed.mark(row, keyFlag(placed.flags[record])&(candidate|waiting))
 		case suspects[row]:
 			matches.Ask++
-			p.markCandidate(key)
+			p.markCandidate(placed, row)
 			if p.source.Unmatched == config.UnmatchedSkip {
-				p.mark(key, waiting)
+				placed.mark(row, waiting)
 			}
-			p.VIDs[key] = next
+			placed.vids[row] = next
 			next++
 		default:
 			matches.Unmatched++
-			p.markCandidate(key)
+			p.markCandidate(placed, row)
 			if p.source.Unmatched != config.UnmatchedSkip {
-				p.VIDs[key] = next
+				placed.vids[row] = next
 				next++
 			}
 		}
-		if !directory && !p.has(key, waiting) {
-			p.mark(key, inHub)
+		if !directory && !placed.has(row, waiting) {
+			placed.mark(row, inHub)
 		}
 	}
 	p.draft.NewEntities(object, int(next-p.draft.NextVID))
@@ -95,14 +106,14 @@ func (p *planner) suspectRows(rows int, decided decisions) []bool {
 	return suspects
 }
 
-func (p *planner) markCandidate(key int) {
+func (p *planner) markCandidate(placed *placement, row int) {
 	if p.source.Unmatched == config.UnmatchedCandidate {
-		p.mark(key, candidate)
+		placed.mark(row, candidate)
 	}
 }
 
 // updateSuspects closes the tasks that the load has settled, and opens those that it has found.
-func (p *planner) updateSuspects(ctx context.Context, object string, keys []int32, decided decisions) error {
+func (p *planner) updateSuspects(ctx context.Context, object string, placed *placement, decided decisions) error {
 	if len(decided.Asks)+len(decided.Settled)+len(decided.Waiting)+len(decided.TakenBack.Doubts) == 0 {
 		return nil
 	}
@@ -118,7 +129,7 @@ func (p *planner) updateSuspects(ctx context.Context, object string, keys []int3
 	// A waiting row can only join a record that is in the hub.
 	asks := slices.DeleteFunc(slices.Clone(decided.Asks), func(link match.Link) bool {
 		other := decided.Records[link.Other]
-		return !other.isStored() && p.has(int(keys[other]), waiting)
+		return !other.isStored() && placed.has(int(other), waiting)
 	})
 	decided.TakenBack.tell(queue, object, p.run.Job.ID)
 	linkage.OpenSuspects(queue, object, p.run.Job.ID, asks, func(row int32) int64 {
@@ -126,7 +137,7 @@ func (p *planner) updateSuspects(ctx context.Context, object string, keys []int3
 		if record.isStored() {
 			return int64(record)
 		}
-		return p.VIDs[keys[record]]
+		return placed.vids[record]
 	})
 	return queue.Save(ctx, p.draft)
 }

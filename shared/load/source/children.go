@@ -167,7 +167,8 @@ func (a *applier) applyChild(via int64, r *childRow, earlier int) {
 	if p.isEmpty(r.row) && !a.clears(r) {
 		return
 	}
-	outcome := result{entry: p.Entry, rowRef: r.rowRef, byVID: r.named != nil, unresolved: r.unresolved}
+	outcome := result{entry: p.Entry, byVID: r.named != nil, unresolved: r.unresolved}
+	outcome.fileRow = newRowRef(r.rowRef.piece(), int(p.position.At(r.row)))
 	if r.at < 0 {
 		c := a.add(p.entry)
 		c.Via = via

@@ -33,7 +33,7 @@ func Commit(ctx context.Context, run *job.Run) (job.Next, error) {
 	if err := mapping.CheckCounts(ctx, run); err != nil {
 		return job.Next{}, keepingOptOuts(ctx, run, err)
 	}
-	if err := matchlog.PublishChildren(ctx, run, len(p.Writes)); err != nil {
+	if err := matchlog.PublishChildren(ctx, run, len(p.Writes.Ranges)); err != nil {
 		return job.Next{}, err
 	}
 	if err := l.regroup(ctx, p); err != nil {
@@ -85,12 +85,12 @@ func consumeOnly(ctx context.Context, run *job.Run) error {
 	return run.State.Apply(ctx, slices.Concat(consumed, run.Seal())...)
 }
 
-// collect applies every shard's work to the draft, and reports the counts. It returns the records that new keys have
+// collect applies every group's work to the draft, and reports the counts. It returns the records that new keys have
 // left with two people in them.
 func (l *load) collect(ctx context.Context, p plan) (mixed []int64, err error) {
 	missing := map[string]int64{}
-	for shard := range l.run.Shards {
-		results, err := stagedWritten(shard).Get(ctx, l.run.Staging)
+	for group := range p.Writes.Ends {
+		results, err := stagedWritten(group).Get(ctx, l.run.Staging)
 		if err != nil {
 			return nil, err
 		}

@@ -47,43 +47,46 @@ func (l *load) report(j *job.Job, c counts) {
 	}
 }
 
-// count counts the rows that Write will not see, and those whose parents are not
-// there. Every row of an entity but a new key's first is a key match.
-func (p *planner) count() {
-	pieces := p.mapped.Pieces
+// partCounts is what Plan counts of one part.
+type partCounts struct {
+	// Counts covers the rows that Write will not see, and those whose parents are not there.
+	Counts counts
+	// OwnRows counts the rows of entities, by object.
+	OwnRows map[string]int64
+	Ranges  []rangeRows
+}
+
+func (l *load) count(t *keyTable) partCounts {
+	counted := partCounts{counts{}, map[string]int64{}, l.countByRange(t)}
+	pieces := l.mapped.Pieces
 	tallies := make([]*job.ObjectCounts, len(pieces))
 	for i, piece := range pieces {
-		tallies[i] = p.plan.Counts.of(p.entries[piece.Entry].Object)
+		tallies[i] = counted.Counts.of(l.entries[piece.Entry].Object)
 	}
 	rows := make([]int64, len(pieces))
-	for key := range p.len() {
-		for position, end := p.rows(key); position < end; position++ {
-			at := p.rowRef(position)
+	for key := range t.len() {
+		for position, end := t.rows(key); position < end; position++ {
+			at := t.rowRef(position)
 			if at.isEmpty() {
 				continue
 			}
 			rows[at.piece()]++
 			switch tally := tallies[at.piece()]; {
-			case p.VIDs[key] == 0 || p.has(key, waiting):
+			case t.VIDs[key] == 0 || t.has(key, waiting):
 				tally.Skipped++
-			case p.awaitsParent(p.keyTable, position):
+			case l.awaitsParent(t, position):
 				tally.Unresolved++
-			case p.has(key, unchanged) || at.isRepeated():
+			case t.has(key, unchanged) || at.isRepeated():
 				tally.Unchanged++
 			}
 		}
 	}
 	for i, piece := range pieces {
-		if e := &p.entries[piece.Entry]; e.Owner == nil {
-			matches := p.matches[e.Object]
-			matches.Key += rows[i]
-			p.matches[e.Object] = matches
+		if e := &l.entries[piece.Entry]; e.Owner == nil {
+			counted.OwnRows[e.Object] += rows[i]
 		}
 	}
-	for object, m := range p.matches {
-		m.Key -= m.Act + m.Ask + m.Unmatched
-		p.matches[object] = m
-	}
+	return counted
 }
 
 // awaitsParent reports whether a row names a parent that has no record to point at, even after this load.

@@ -46,7 +46,10 @@ func pairOf(a, b int64) vidPair { return vidPair{min(a, b), max(a, b)} }
 
 // unmatched returns the decisions for new keys that were not compared: each is a record of its own.
 func unmatched(keys int) decisions {
-	d := decisions{Records: make([]recordRef, keys)}
+	d := decisions{
+		Records: make([]recordRef, keys), Merges: record.Merges{}, Waiting: map[int64]bool{}, Settled: map[vidPair]bool{},
+		Provisional: map[int64]bool{}, TakenBack: takenBack{Doubts: map[int64][]int64{}},
+	}
 	for row := range d.Records {
 		d.Records[row] = recordRef(row)
 	}
@@ -59,8 +62,10 @@ type decider struct {
 	decisions
 }
 
-func (l *load) decide(ctx context.Context, object string, outcome *linkage.Outcome) (decisions, error) {
-	policy, err := l.newRematchPolicy(ctx, object, outcome)
+func (l *load) decide(
+	ctx context.Context, object string, input *objectInput, outcome *linkage.Outcome,
+) (decisions, error) {
+	policy, err := l.newRematchPolicy(ctx, object, input.Changes, outcome)
 	if err != nil {
 		return decisions{}, err
 	}
@@ -84,7 +89,7 @@ func (l *load) decide(ctx context.Context, object string, outcome *linkage.Outco
 		return decisions{}, err
 	}
 	d.noteAsks()
-	if err := l.keepReturningKeysApart(ctx, object, &d.decisions); err != nil {
+	if err := d.keepReturningKeysApart(ctx, input.Returning); err != nil {
 		return decisions{}, err
 	}
 	d.Settled, err = policy.settledSuspects(ctx)

@@ -31,45 +31,54 @@ func (p *piece) rowsLikeErased(gone master.Erased) []int {
 	return rows
 }
 
-// erasedKeys gathers what a load does about the keys of erased people.
+// erasedFindings is what a load does about the keys of erased people. Those of parts add up.
+type erasedFindings struct {
+	Skipped int
+	// Keys are theirs, and are to be remembered.
+	Keys []erasedKey
+	// Withheld are the stored records that may be theirs, and Pending those that have turned out to be.
+	Withheld, Pending []int64
+}
+
+type erasedKey struct {
+	Record int64
+	Key    record.Key
+}
+
+func (f *erasedFindings) add(other erasedFindings) {
+	f.Skipped += other.Skipped
+	f.Keys = append(f.Keys, other.Keys...)
+	f.Withheld = append(f.Withheld, other.Withheld...)
+	f.Pending = append(f.Pending, other.Pending...)
+}
+
+// erasedKeys finds them in one part.
 type erasedKeys struct {
 	*resolver
-	skipped int
-	// learned is set if there is more to remember about them.
-	learned bool
-	// withheld are the stored records that have turned out to be, or may be, theirs.
-	withheld []*record.Entity
+	erasedFindings
 }
 
 // markErased sets aside the keys that would bring an erased person back. Their
 // rows are skipped, because rejecting them would copy them to a file.
-func (r *resolver) markErased(ctx context.Context) error {
+func (r *resolver) markErased(ctx context.Context) (erasedFindings, error) {
 	if len(r.gone) == 0 {
-		return nil
+		return erasedFindings{}, nil
 	}
 	e := &erasedKeys{resolver: r}
 	byKey := func(_ *piece, _ int, key *int32) {
 		if r.gone.Key(r.name(r.keyTable, int(*key))) != 0 {
 			r.mark(int(*key), erased)
-			e.skipped++
+			e.Skipped++
 		}
 	}
 	r.eachNew(false, byKey)
 	r.eachNew(true, byKey)
-	if err := e.markByValues(ctx); err != nil || e.skipped == 0 {
-		return err
-	}
-	if err := e.save(ctx); err != nil {
-		return err
-	}
-	return r.run.Update(ctx, e.warn)
+	err := e.markByValues(ctx)
+	return e.erasedFindings, err
 }
 
 func (e *erasedKeys) markByValues(ctx context.Context) error {
-	people, err := e.peopleLikeErased(ctx)
-	if err != nil {
-		return err
-	}
+	people := e.peopleLikeErased()
 	keys := slices.Sorted(maps.Keys(people))
 	stored, err := e.draft.Get(ctx, e.VIDs.Take(keys)...)
 	if err != nil {
@@ -87,8 +96,8 @@ func (e *erasedKeys) markByValues(ctx context.Context) error {
 	return nil
 }
 
-// peopleLikeErased reads again the rows under each key that has one like an erased person's.
-func (e *erasedKeys) peopleLikeErased(ctx context.Context) (map[int32]*master.Person, error) {
+// peopleLikeErased gathers the rows under each key that has one like an erased person's.
+func (e *erasedKeys) peopleLikeErased() map[int32]*master.Person {
 	people := map[int32]*master.Person{}
 	for i, rows := range e.likeErased {
 		for _, row := range rows {
@@ -103,10 +112,7 @@ func (e *erasedKeys) peopleLikeErased(ctx context.Context) (map[int32]*master.Pe
 		if !wanted || !slices.ContainsFunc(keys, func(key int32) bool { return people[key] != nil }) {
 			continue
 		}
-		p, err := e.readPiece(ctx, e.pieces[i].Piece)
-		if err != nil {
-			return nil, err
-		}
+		p := e.pieces[i]
 		for row, key := range keys {
 			switch {
 			case people[key] == nil:
@@ -117,7 +123,7 @@ func (e *erasedKeys) peopleLikeErased(ctx context.Context) (map[int32]*master.Pe
 			}
 		}
 	}
-	return people, nil
+	return people
 }
 
 // judgeNew skips a new key on any evidence. It remembers one that is surely
@@ -128,10 +134,9 @@ func (e *erasedKeys) judgeNew(key int, person master.Person) {
 		return
 	}
 	e.mark(key, erased)
-	e.skipped++
+	e.Skipped++
 	if evidence >= master.NameAndIdentifier {
-		e.gone.AddKey(record, e.name(e.keyTable, key))
-		e.learned = true
+		e.Keys = append(e.Keys, erasedKey{record, e.name(e.keyTable, key)})
 	}
 }
 
@@ -145,13 +150,12 @@ func (e *erasedKeys) judgeKnown(rec *record.Entity, rows master.Person) (skip bo
 	if ofRecord == master.NoEvidence && (ofRows == master.NoEvidence || ofRows == master.NameAndPlace) {
 		return false
 	}
-	e.skipped++
-	if ofRecord >= master.NPIAndPartOfName && !slices.Contains(e.withheld, rec) {
-		e.withheld = append(e.withheld, rec)
+	e.Skipped++
+	if ofRecord >= master.NPIAndPartOfName {
+		e.Withheld = append(e.Withheld, rec.VID)
 	}
 	if ofRecord >= master.NameAndIdentifier {
-		e.gone.AddPending(rec.VID)
-		e.learned = true
+		e.Pending = append(e.Pending, rec.VID)
 	}
 	return true
 }
@@ -171,29 +175,50 @@ func (e *erasedKeys) dropRows(skip map[int32]bool) {
 	}
 }
 
-func (e *erasedKeys) save(ctx context.Context) error {
-	if !e.run.Job.Saves() {
+// saveErased acts on all the parts' findings.
+func (l *load) saveErased(ctx context.Context, found erasedFindings) error {
+	if found.Skipped == 0 {
 		return nil
 	}
-	for _, record := range e.withheld {
-		if _, err := e.draft.Withhold(ctx, record); err != nil {
-			return err
+	gone, err := l.draft.Erased(ctx)
+	if err != nil {
+		return err
+	}
+	for _, key := range found.Keys {
+		gone.AddKey(key.Record, key.Key)
+	}
+	for _, vid := range found.Pending {
+		gone.AddPending(vid)
+	}
+	found.Withheld = slices.Compact(slices.Sorted(slices.Values(found.Withheld)))
+	if l.run.Job.Saves() {
+		err = l.withhold(ctx, found.Withheld)
+		if err == nil && len(found.Keys)+len(found.Pending) > 0 {
+			err = l.draft.SetErased(ctx, gone)
 		}
 	}
-	if !e.learned {
-		return nil
+	if err != nil {
+		return err
 	}
-	return e.draft.SetErased(ctx, e.gone)
+	return l.run.Update(ctx, func(j *job.Job) { found.warn(j, gone.Pending()) })
 }
 
-func (e *erasedKeys) warn(j *job.Job) {
-	j.Warn("keys skipped because their records have been erased: %d", e.skipped)
+func (l *load) withhold(ctx context.Context, vids []int64) error {
+	records, err := l.draft.Get(ctx, vids...)
+	for i := 0; i < len(vids) && err == nil; i++ {
+		_, err = l.draft.Withhold(ctx, records[vids[i]])
+	}
+	return err
+}
+
+func (f *erasedFindings) warn(j *job.Job, pending []int64) {
+	j.Warn("keys skipped because their records have been erased: %d", f.Skipped)
 	var sure, unsure []string
-	for _, rec := range e.withheld {
-		if slices.Contains(e.gone.Pending(), rec.VID) {
-			sure = append(sure, record.VIDText(rec.VID))
+	for _, vid := range f.Withheld {
+		if slices.Contains(pending, vid) {
+			sure = append(sure, record.VIDText(vid))
 		} else {
-			unsure = append(unsure, record.VIDText(rec.VID))
+			unsure = append(unsure, record.VIDText(vid))
 		}
 	}
 	if len(sure) > 0 {

@@ -5,122 +5,63 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tributary-mdm/tributary/shared/load/mapping"
+	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/model"
-	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
 // missingAllowed is how many keys a full feed may lack whatever max_missing says.
 const missingAllowed = 10
 
-// missingInRange is what a full feed no longer sends of one range.
-type missingInRange struct {
-	// vids are the entities that lack a key or a child.
-	vids []int64
-	keys int64
-	// earlier counts, by object, the active contributions that the feed sent before.
-	earlier map[string]int64
-}
-
-// findMissing brings to Write every entity of which a full feed lacks
-// something, and returns how many active contributions it sent before, by object.
-func (r *resolver) findMissing(ctx context.Context) (map[string]int64, error) {
-	earlier := map[string]int64{}
-	selection := master.Selection{
-		Children: master.AllChildren,
-		Detail:   master.Keys | master.Origins | master.Loads | master.Lineage,
+// keepEntitiesWhole sends all of an entity's keys to Write if any goes, because Write deactivates whatever it is
+// not shown. Every part must have sent its writtenVIDs.
+func (l *load) keepEntitiesWhole(ctx context.Context, t *keyTable) error {
+	if !l.full() {
+		return nil
 	}
-	for _, object := range r.objects() {
-		found := make([]missingInRange, len(r.draft.Ranges[object.Name]))
-		err := r.draft.Scan(ctx, object.Name, selection, func(i int, chunk *master.Chunk) error {
-			found[i] = r.missingIn(chunk)
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		space := slices.IndexFunc(r.keySpaces, func(s mapping.KeySpace) bool { return s.Object == object.Name })
-		var missing int64
-		for _, inRange := range found {
-			missing += inRange.keys
-			for name, n := range inRange.earlier {
-				earlier[name] += n
-			}
-			for _, vid := range inRange.vids {
-				r.addRowless(space, "", vid, missingFromFeed)
-			}
-		}
-		if err := r.checkMissing(object.Name, missing, earlier[object.Name]); err != nil {
-			return nil, err
+	var kept []int64
+	for key, vid := range t.VIDs {
+		if t.has(key, unchanged) {
+			kept = append(kept, vid)
 		}
 	}
-	return earlier, nil
-}
-
-func (r *resolver) missingIn(chunk *master.Chunk) missingInRange {
-	result := missingInRange{earlier: map[string]int64{}}
-	own := chunk.Entity()
-	// rowless holds the IDs of contributions under whose keys the feed has no rows.
-	// This system's deactivated keys are left out, since their children stay with them.
-	rowless := map[int64]bool{}
-	for row, key := range r.keysOf(own) {
-		deactivated := own.KeyStatus.At(row) != model.Active && own.System.At(row) == r.source.System
-		if !own.Is(row, master.Contributed) || deactivated {
-			continue
-		}
-		if key < 0 || r.hasNoRows(key) {
-			rowless[own.ID[row]] = true
-		}
-		if r.expects(own, row) {
-			result.earlier[own.Object.Name]++
-			if key < 0 || !r.has(key, hasOwnRow|rowRejected) {
-				result.keys++
-				result.vids = append(result.vids, own.Owner[row])
-			}
-		}
+	if len(kept) == 0 {
+		return nil
 	}
-	for _, t := range chunk.Tables[1:] {
-		for row := range t.Rows {
-			if r.expects(t, row) {
-				result.earlier[t.Object.Name]++
-				if rowless[t.Via[row]] {
-					result.vids = append(result.vids, t.Owner[row])
-				}
-			}
-		}
-	}
-	slices.Sort(result.vids)
-	result.vids = slices.Compact(result.vids)
-	return result
-}
-
-func (r *resolver) hasNoRows(key int) bool {
-	from, to := r.rows(key)
-	return from == to && !r.has(key, rowRejected)
-}
-
-// expects reports whether this run should have sent a stored contribution again.
-func (l *load) expects(t *master.Table, row int) bool {
-	status := t.KeyStatus.At(row)
-	active := status == "" || status == model.Active
-	return active && t.Feed.At(row) == l.source.Code && l.covers(t.Object.Name, t.Slot.At(row))
-}
-
-// keepEntitiesWhole sends all of an entity's keys to Write if any goes, because
-// Write deactivates whatever it is not shown. New keys must have their VIDs.
-func (t *keyTable) keepEntitiesWhole() {
+	slices.Sort(kept)
 	written := map[int64]bool{}
-	for key, vid := range t.VIDs {
-		if vid != 0 && t.needsWriting(key) {
-			written[vid] = true
+	err := writtenVIDs.Receive(ctx, l.steps, l.parts, 0, func(vids []int64) error {
+		for _, vid := range vids {
+			if _, found := slices.BinarySearch(kept, vid); found {
+				written[vid] = true
+			}
 		}
-	}
+		return nil
+	})
 	for key, vid := range t.VIDs {
-		if written[vid] {
+		if len(written) > 0 && written[vid] {
 			t.unmark(key, unchanged)
 		}
 	}
+	return err
+}
+
+// writtenVIDs has the entities that each part of a full feed changes.
+var writtenVIDs = job.Exchange[[]int64]{Name: "source/written-vids", Codec: staging.Gob[[]int64](nil)}
+
+// sendWritten sends a part's writtenVIDs. Its new keys must have theirs.
+func (l *load) sendWritten(ctx context.Context, number int, t *keyTable) error {
+	if !l.full() {
+		return nil
+	}
+	var vids []int64
+	for key, vid := range t.VIDs {
+		if vid != 0 && t.needsWriting(key) {
+			vids = append(vids, vid)
+		}
+	}
+	return writtenVIDs.Send(ctx, l.steps, number, 0, vids)
 }
 
 // checkMissing refuses a full feed that looks cut off.

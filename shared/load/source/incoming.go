@@ -54,7 +54,7 @@ func rowRefsOf(table *keyTable, pieces []*piece, keys []int32, object string) (r
 		for position, end := table.rows(int(key)); position < end; position++ {
 			at := table.rowRef(position)
 			if p := pieces[at.piece()]; p.entry.Object == object && !at.isEmpty() && !at.isRepeated() {
-				rowRefs = append(rowRefs, newRowRef(at.piece(), p.rowOf(at)))
+				rowRefs = append(rowRefs, newRowRef(at.piece(), at.row()))
 			}
 		}
 		offsets = append(offsets, int32(len(rowRefs)))

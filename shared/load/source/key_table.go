@@ -2,47 +2,43 @@ package source
 
 import (
 	"cmp"
-	"context"
 	"encoding/binary"
 	"slices"
 	"strings"
 
-	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/format/column"
-	"github.com/tributary-mdm/tributary/shared/job/staging"
+	"github.com/tributary-mdm/tributary/shared/match/wire"
 )
 
 // keyTable is the entity keys that a feed names, numbered from zero, and the rows under each. An entity's own rows
 // and its children's are all under its key.
 type keyTable struct {
-	keyColumns
-	keyStates
-	rowColumns
-}
-
-// keyColumns has an entry for each key, and does not change after Resolve.
-type keyColumns struct {
+	// These have an entry for each key. Spaces are positions in the load's keySpaces.
 	Values *column.Text
-	// Spaces are positions in the load's keySpaces.
 	Spaces column.Ints
-	// Ends says where in rowColumns each key's rows end.
-	Ends column.Ints
-}
-
-// keyStates is what is known of each key so far.
-type keyStates struct {
+	// Ends says where in RowRefs each key's rows end.
+	Ends  column.Ints
 	Flags column.Ints
 	// VIDs has 0 for a key that has no record yet.
 	VIDs column.Ints
 	// Digests are hashes of each key's rows.
 	Digests column.Ints
-}
 
-// rowColumns has an entry for each row, by key and then in file order.
-type rowColumns struct {
+	// These have an entry for each row, by key and then in file order.
 	RowRefs column.Ints
 	// Parents has the number of a relationship's parent key, plus one.
 	Parents column.Ints
+}
+
+// Pass writes or reads the table.
+func (t *keyTable) Pass(s *wire.Stream) {
+	if t.Values == nil {
+		t.Values = &column.Text{}
+	}
+	wire.Text(s, t.Values)
+	for _, ints := range []*column.Ints{&t.Spaces, &t.Ends, &t.Flags, &t.VIDs, &t.Digests, &t.RowRefs, &t.Parents} {
+		wire.Ints(s, ints)
+	}
 }
 
 // keyFlag is one fact about a key.
@@ -93,7 +89,7 @@ func (t *keyTable) setRecord(key int, vid int64, flags keyFlag) {
 	t.mark(key, flags)
 }
 
-// rows returns the positions in rowColumns of a key's rows.
+// rows returns the positions in RowRefs of a key's rows.
 func (t *keyTable) rows(key int) (from, to int) {
 	if key > 0 {
 		from = int(t.Ends[key-1])
@@ -124,16 +120,26 @@ func sortLength(value string) byte { return byte(min(len(value), 255)) }
 
 // compare defines key order. Shorter keys come first, so that numbers sort as numbers.
 func (t *keyTable) compare(a, b int) int {
-	x, y := t.Values.At(a), t.Values.At(b)
-	return cmp.Or(
-		cmp.Compare(t.Spaces[a], t.Spaces[b]),
-		cmp.Compare(sortLength(x), sortLength(y)),
-		strings.Compare(x, y))
+	return cmp.Or(cmp.Compare(t.Spaces[a], t.Spaces[b]), compareValues(t.Values.At(a), t.Values.At(b)))
+}
+
+func compareValues(x, y string) int {
+	if order := cmp.Compare(sortLength(x), sortLength(y)); order != 0 {
+		return order
+	}
+	return strings.Compare(x, y)
 }
 
 // newKeys returns an object's new keys in key order, which decides the order
 // of VIDs and makes matching independent of the order of rows.
 func (l *load) newKeys(t *keyTable, object string) []int32 {
+	return t.inKeyOrder(func(key int) bool {
+		return t.VIDs[key] == 0 && t.has(key, hasOwnRow) && l.objectOf(t, key) == object
+	})
+}
+
+// inKeyOrder returns the keys that chosen accepts.
+func (t *keyTable) inKeyOrder(chosen func(key int) bool) []int32 {
 	// Most comparisons are settled by a key's length and first bytes, packed as one number.
 	type sortable struct {
 		prefix     uint64
@@ -141,7 +147,7 @@ func (l *load) newKeys(t *keyTable, object string) []int32 {
 	}
 	keys := make([]sortable, 0, t.len())
 	for key := range t.len() {
-		if t.VIDs[key] == 0 && t.has(key, hasOwnRow) && l.objectOf(t, key) == object {
+		if chosen(key) {
 			value := t.Values.At(key)
 			prefix := [8]byte{sortLength(value)}
 			copy(prefix[1:], value)
@@ -159,32 +165,4 @@ func (l *load) newKeys(t *keyTable, object string) []int32 {
 		ordered[i] = k.key
 	}
 	return ordered
-}
-
-// stage leaves the table for the stages after Resolve.
-func (t *keyTable) stage(ctx context.Context, area *staging.Area) error {
-	return parallel.All(ctx,
-		func(ctx context.Context) error { return stagedKeys.Put(ctx, area, t.keyColumns) },
-		func(ctx context.Context) error { return stagedRows.Put(ctx, area, t.rowColumns) },
-		func(ctx context.Context) error { return resolvedStates.Put(ctx, area, t.keyStates) })
-}
-
-// loadKeys returns the staged keys and their rows, without their states.
-func loadKeys(ctx context.Context, area *staging.Area) (*keyTable, error) {
-	keys, err := stagedKeys.Get(ctx, area)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := stagedRows.Get(ctx, area)
-	return &keyTable{keyColumns: keys, rowColumns: rows}, err
-}
-
-// loadKeyTable returns the staged table, with the states that one of the stages left.
-func loadKeyTable(ctx context.Context, area *staging.Area, states staging.Slot[keyStates]) (*keyTable, error) {
-	t, err := loadKeys(ctx, area)
-	if err != nil {
-		return nil, err
-	}
-	t.keyStates, err = states.Get(ctx, area)
-	return t, err
 }

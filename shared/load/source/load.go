@@ -1,6 +1,6 @@
 // Package source takes a feed's mapped rows into the master store. Its stages
-// are Resolve (keys, and preparing to match), Score, Cluster (who matches whom),
-// Plan (a VID for every key), Write (new parts) and Commit. All run under the hub lease.
+// are Resolve (keys, and what they change), Match (who matches whom), Plan (a VID
+// for every key), Write (new parts) and Commit. All run under the hub lease.
 package source
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/load/mapping"
 	"github.com/tributary-mdm/tributary/shared/match/linkage"
 	"github.com/tributary-mdm/tributary/shared/model"
@@ -23,6 +24,9 @@ type load struct {
 	source *config.Source
 	draft  *master.Draft
 	mapped *mapping.Mapped
+	steps  *job.Steps
+	// parts is into how many the feed is divided.
+	parts int
 
 	// keySpaces are the entity key spaces that the map uses, in a fixed order.
 	keySpaces []mapping.KeySpace
@@ -42,7 +46,8 @@ func newLoad(ctx context.Context, run *job.Run, draft *master.Draft) (*load, err
 	if err != nil {
 		return nil, err
 	}
-	l := &load{run: run, source: run.Source(), draft: draft, mapped: mapped}
+	l := &load{run: run, source: run.Source(), draft: draft, mapped: mapped, steps: run.Steps()}
+	l.parts = partsFor(run, mapped)
 	for _, e := range mapped.Entries {
 		l.keySpaces = append(l.keySpaces, *cmp.Or(e.Owner, e.Key))
 		if e.Parent != nil {
@@ -64,13 +69,22 @@ func newLoad(ctx context.Context, run *job.Run, draft *master.Draft) (*load, err
 	return l, nil
 }
 
-// afterResolve continues the load from where Resolve left it.
-func afterResolve(ctx context.Context, run *job.Run) (*load, resolution, error) {
-	resolved, err := stagedResolution.Get(ctx, run.Staging)
+// resume continues a load from where an earlier stage left it.
+func resume(ctx context.Context, run *job.Run, draft master.SavedDraft, parts int) (*load, error) {
+	l, err := newLoad(ctx, run, run.Master(run.Config).Resume(draft))
+	if err == nil {
+		l.parts = parts
+	}
+	return l, err
+}
+
+// afterResolve continues the load from where Resolve, or Match, left it.
+func afterResolve(ctx context.Context, run *job.Run, left staging.Slot[resolution]) (*load, resolution, error) {
+	resolved, err := left.Get(ctx, run.Staging)
 	if err != nil {
 		return nil, resolved, err
 	}
-	l, err := newLoad(ctx, run, run.Master(run.Config).Resume(resolved.Draft))
+	l, err := resume(ctx, run, resolved.Draft, resolved.Parts)
 	return l, resolved, err
 }
 
@@ -80,7 +94,7 @@ func afterPlan(ctx context.Context, run *job.Run) (*load, plan, error) {
 	if err != nil {
 		return nil, p, err
 	}
-	l, err := newLoad(ctx, run, run.Master(run.Config).Resume(p.Draft))
+	l, err := resume(ctx, run, p.Draft, p.Parts)
 	return l, p, err
 }
 

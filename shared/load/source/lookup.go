@@ -25,17 +25,20 @@ type hit struct {
 // have loaded a key, this system's own contribution decides.
 func (r *resolver) lookUp(ctx context.Context) error {
 	for _, object := range r.objects() {
-		if err := r.draft.IndexKeys(ctx, object.Name); err != nil {
-			return err
-		}
 		vids, err := r.draft.MayHold(ctx, object.Name, r.keysNaming(object))
 		if err != nil {
 			return err
 		}
 		hits := make([][]hit, len(r.draft.Ranges[object.Name]))
+		named := make([][]storedKey, len(hits))
+		r.named[object.Name] = named
 		selection := master.Selection{Detail: master.Keys | master.Origins | master.Loads, VIDs: vids}
 		err = r.draft.ScanToEdit(ctx, object.Name, selection, func(i int, chunk *master.Chunk) error {
-			hits[i] = r.hitsIn(chunk.Entity())
+			keys := r.keysOf(chunk.Entity())
+			hits[i] = r.hitsIn(chunk.Entity(), keys)
+			if r.full() {
+				named[i] = storedKeys(chunk.Entity(), keys)
+			}
 			return nil
 		})
 		if err != nil {
@@ -114,9 +117,9 @@ func (r *resolver) lookUpVIDs(ctx context.Context) error {
 	return nil
 }
 
-func (r *resolver) hitsIn(t *master.Table) []hit {
+func (r *resolver) hitsIn(t *master.Table, keys []int) []hit {
 	var hits []hit
-	for row, key := range r.keysOf(t) {
+	for row, key := range keys {
 		// A key that only a notice has is still new.
 		if key < 0 || t.Is(row, master.Notice) || t.Is(row, master.Waiting) && r.directory() {
 			continue

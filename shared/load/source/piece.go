@@ -18,8 +18,6 @@ type piece struct {
 	batch *column.Batch
 	// optOuts are an entity's opt-out fields, and cells all the others.
 	cells, optOuts []cells
-	// kept, unless nil, is the only rows that the batch has.
-	kept *rowSet
 
 	// entityKey has the entity's own key, or a child's owner's.
 	entityKey, key, parent, status, vid *column.Text
@@ -46,7 +44,9 @@ func (l *load) readPiece(ctx context.Context, mapped mapping.Piece) (*piece, err
 	return l.newPiece(mapped, batch), nil
 }
 
+// newPiece takes all or some of a piece's rows.
 func (l *load) newPiece(mapped mapping.Piece, batch *column.Batch) *piece {
+	mapped.Rows = batch.Rows
 	p := &piece{
 		Piece:    mapped,
 		entry:    &l.entries[mapped.Entry],

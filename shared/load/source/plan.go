@@ -1,175 +1,152 @@
 package source
 
 import (
-	"cmp"
 	"context"
-	"math/bits"
+	"errors"
 	"slices"
 
-	"github.com/tributary-mdm/tributary/shared/base/parallel"
-	"github.com/tributary-mdm/tributary/shared/config"
-	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/job"
-	"github.com/tributary-mdm/tributary/shared/store/master"
+	"github.com/tributary-mdm/tributary/shared/match/linkage"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
-// A Write shard holds its rows in memory, and takes up to about a minute on one core.
-const (
-	rowsPerShard  = 5_000_000
-	bytesPerShard = 512 << 20
-)
-
-// planner decides where each key is written.
+// planner gives the new keys their records.
 type planner struct {
 	*load
-	*keyTable
 	plan    plan
 	matches map[string]job.MatchCounts
+}
+
+// assigned is what a planner leaves.
+type assigned struct {
+	Plan    plan
+	Matches map[string]job.MatchCounts
 }
 
 // Plan gives every new key its record, and divides the keys among the ranges
 // that Write will change. Test mode ends here.
 func Plan(ctx context.Context, run *job.Run) (job.Next, error) {
-	l, resolved, err := afterResolve(ctx, run)
+	l, resolved, err := afterResolve(ctx, run, stagedMatching)
 	if err != nil {
 		return job.Next{}, err
 	}
-	p, err := l.newPlanner(ctx, resolved)
+	result, err := job.Edit(ctx, l.steps, l.draft, func() (assigned, error) { return l.assignAll(ctx, resolved) })
 	if err != nil {
 		return job.Next{}, err
 	}
-	for _, object := range l.objects() {
-		if err := p.assign(ctx, object.Name, resolved.matches(object.Name)); err != nil {
-			return job.Next{}, err
-		}
+	counted, err := l.placeAll(ctx)
+	if err != nil {
+		return job.Next{}, err
 	}
-	if l.full() {
-		p.keepEntitiesWhole()
+	p := result.Plan
+	p.Writes = l.groupRanges(l.sumByRange(result.add(counted)))
+	for _, r := range p.Writes.Ranges {
+		p.FirstIDs = append(p.FirstIDs, l.draft.Reserve(r.Rows*record.IDsPerContribution))
 	}
-	p.count()
-	err = run.Update(ctx, func(j *job.Job) { j.Matches = p.matches })
-	if err != nil || run.Job.Mode == config.ModeTest {
-		return job.FanOut(0), err
+	p.Draft = l.draft.Save()
+	if err := run.Update(ctx, func(j *job.Job) { j.Matches = result.Matches }); err != nil {
+		return job.Next{}, err
 	}
-	shards, err := p.stageWrites(ctx)
-	return job.FanOut(shards), err
+	return job.Continue(), stagedPlan.Put(ctx, run.Staging, p)
 }
 
-func (l *load) newPlanner(ctx context.Context, resolved resolution) (*planner, error) {
-	for _, object := range resolved.Matched {
-		linker, err := newLinker(l.run, object)
-		if err != nil {
-			return nil, err
-		}
-		linker.Release(l.run.Staging, resolved.Shards)
+func (l *load) assignAll(ctx context.Context, resolved resolution) (assigned, error) {
+	p := &planner{
+		load:    l,
+		plan:    plan{Parts: l.parts, Earlier: resolved.Earlier, Counts: counts{}, Merges: record.Merges{}},
+		matches: map[string]job.MatchCounts{},
 	}
-	keys, err := loadKeyTable(ctx, l.run.Staging, resolvedStates)
+	for _, object := range l.objects() {
+		input := resolved.Objects[object.Name]
+		placed, err := p.assign(ctx, object.Name, input)
+		if err != nil {
+			return assigned{}, err
+		}
+		err = placements(object.Name).SendEach(ctx, l.steps, 0, l.parts, func(to int) *placement {
+			from := sum(input.New[:to])
+			return &placement{placed.vids[from:][:input.New[to]], placed.flags[from:][:input.New[to]]}
+		})
+		if err != nil {
+			return assigned{}, err
+		}
+	}
+	return assigned{p.plan, p.matches}, nil
+}
+
+// add includes the parts' counts, and returns their ranges. Every row of an entity but a new key's first is a key match.
+func (a *assigned) add(parts []partCounts) (ranges []rangeRows) {
+	for object, m := range a.Matches {
+		m.Key -= m.Act + m.Ask + m.Unmatched
+		a.Matches[object] = m
+	}
+	for _, counted := range parts {
+		a.Plan.Counts.add(counted.Counts)
+		for object, rows := range counted.OwnRows {
+			m := a.Matches[object]
+			m.Key += rows
+			a.Matches[object] = m
+		}
+		ranges = append(ranges, counted.Ranges...)
+	}
+	return ranges
+}
+
+func placements(object string) job.Exchange[*placement] {
+	return job.Exchange[*placement]{Name: "source/placements-" + object, Codec: linkage.Wire[placement]()}
+}
+
+// placeAll is the steps in which each part takes in its keys' records, and counts its rows.
+func (l *load) placeAll(ctx context.Context) ([]partCounts, error) {
+	tables := job.Exchange[*keyTable]{Name: "source/placed", Codec: linkage.Wire[keyTable]()}
+	err := l.steps.Each(ctx, l.parts, func(number int) error {
+		t, err := l.place(ctx, number)
+		if err != nil {
+			return err
+		}
+		return errors.Join(
+			l.answerAboutParents(ctx, number, t), l.sendWritten(ctx, number, t), tables.Send(ctx, l.steps, number, number, t))
+	})
 	if err != nil {
 		return nil, err
 	}
-	if l.run.Staging.InProcess() {
-		// A second run of this stage must find them as Resolve left them.
-		keys.VIDs = slices.Clone(keys.VIDs)
-		keys.Flags = slices.Clone(keys.Flags)
-	}
-	return &planner{
-		load:     l,
-		keyTable: keys,
-		plan:     plan{Earlier: resolved.Earlier, Counts: counts{}, Merges: record.Merges{}},
-		matches:  map[string]job.MatchCounts{},
-	}, nil
-}
-
-// stageWrites stages the plan, and returns how many shards should write it.
-func (p *planner) stageWrites(ctx context.Context) (shards int, err error) {
-	order := writeOrder{Keys: make(column.Ints, 0, p.len())}
-	rows := 0
-	for _, object := range p.objects() {
-		ranges, err := p.keysByRange(ctx, p.keyTable, object.Name)
+	counted, err := job.Collect(ctx, l.steps, l.parts, func(number int) (partCounts, error) {
+		t, err := tables.Get(ctx, l.steps, number, number)
 		if err != nil {
-			return 0, err
+			return partCounts{}, err
 		}
-		for i, keys := range ranges {
-			if len(keys) > 0 {
-				rows += p.addWrite(&order, rangeWrite{Object: object.Name, Range: i}, keys)
-			}
+		if err := errors.Join(l.learnAboutParents(ctx, number, t), l.keepEntitiesWhole(ctx, t)); err != nil {
+			return partCounts{}, err
 		}
-	}
-	p.plan.Draft = p.draft.Save()
-	area := p.run.Staging
-	return p.shardsFor(rows), parallel.All(ctx,
-		func(ctx context.Context) error { return plannedStates.Put(ctx, area, p.keyStates) },
-		func(ctx context.Context) error { return stagedOrder.Put(ctx, area, order) },
-		func(ctx context.Context) error { return stagedPlan.Put(ctx, area, p.plan) })
-}
-
-// addWrite adds a range's keys to the plan, and returns how many rows they have.
-func (p *planner) addWrite(order *writeOrder, w rangeWrite, keys []int32) (rows int) {
-	w.From = len(order.Keys)
-	for _, key := range keys {
-		from, to := p.rows(int(key))
-		rows += to - from
-		order.Keys = append(order.Keys, int64(key))
-	}
-	w.To = len(order.Keys)
-	w.FirstID = p.draft.Reserve(rows * record.IDsPerContribution)
-	p.plan.Writes = append(p.plan.Writes, w)
-	return rows
-}
-
-func (p *planner) shardsFor(rows int) int {
-	shareOfFeed := float64(rows) / float64(max(1, len(p.RowRefs)))
-	bytes := int(shareOfFeed * float64(p.mapped.Bytes()))
-	// Reading a range costs about as much as writing half of one.
-	rows += len(p.plan.Writes) * master.DefaultRangeSize / 2
-	wanted := 1 + max(rows/rowsPerShard, bytes/bytesPerShard)
-	return min(p.run.ShardsFor(wanted), len(p.plan.Writes))
-}
-
-// keysByRange returns the keys to write in each of an object's ranges, by VID and then in key order.
-func (l *load) keysByRange(ctx context.Context, t *keyTable, object string) ([][]int32, error) {
-	ranges := l.draft.Ranges[object]
-	keys := make([][]int32, len(ranges))
-	at := 0
-	for key, vid := range t.VIDs {
-		if vid == 0 || !t.needsWriting(key) || l.objectOf(t, key) != object {
-			continue
-		}
-		// Neighbouring keys are mostly in one range.
-		if vid < ranges[at].From || vid > ranges[at].To {
-			at, _ = l.draft.RangeOf(object, vid)
-		}
-		keys[at] = append(keys[at], int32(key))
-	}
-	return keys, parallel.Each(ctx, len(keys), func(_ context.Context, i int) error {
-		t.sortByVID(keys[i], ranges[i])
-		return nil
+		return l.count(t), plannedTable(number).Put(ctx, l.run.Staging, t)
 	})
+	if err == nil {
+		err = l.steps.Discard(ctx, tables.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return counted.All(ctx)
 }
 
-// sortByVID sorts the keys of one range by VID and then in key order. Plain integers sort fastest, so it first
-// sorts numbers that hold the leading bits of a key's VID above the key, and then each run that ties on those bits.
-func (t *keyTable) sortByVID(keys []int32, in master.Range) {
-	const vidBits = 31
-	droppedBits := max(0, bits.Len64(uint64(in.To-in.From))-vidBits)
-	packed := make([]int64, len(keys))
-	for i, key := range keys {
-		leading := (t.VIDs[key] - in.From) >> droppedBits
-		packed[i] = leading<<32 | int64(key)
+// place returns a part's keys, the new ones with their records.
+func (l *load) place(ctx context.Context, number int) (*keyTable, error) {
+	p, err := l.stagedPart(ctx, resolvedTable(number))
+	if err != nil {
+		return nil, err
 	}
-	slices.Sort(packed)
-	runStart := 0
-	for i := range packed {
-		keys[i] = int32(packed[i])
-		if i+1 < len(packed) && packed[i+1]>>32 == packed[i]>>32 {
-			continue
+	// A second run of this stage must find them as Resolve left them.
+	p.VIDs = slices.Clone(p.VIDs)
+	p.Flags = slices.Clone(p.Flags)
+	for _, object := range l.objects() {
+		keys, keysErr := stagedNewKeys(object.Name, number).Get(ctx, l.run.Staging)
+		placed, placedErr := placements(object.Name).Get(ctx, l.steps, 0, number)
+		if err := errors.Join(keysErr, placedErr); err != nil {
+			return nil, err
 		}
-		if runStart < i {
-			slices.SortFunc(keys[runStart:i+1], func(a, b int32) int {
-				return cmp.Or(cmp.Compare(t.VIDs[a], t.VIDs[b]), t.compare(int(a), int(b)))
-			})
+		for row, key := range keys {
+			p.VIDs[key] = placed.vids[row]
+			p.mark(int(key), keyFlag(placed.flags[row]))
 		}
-		runStart = i + 1
 	}
+	return &p.keyTable, nil
 }

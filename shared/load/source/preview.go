@@ -94,7 +94,7 @@ func (l *load) stageMergePreview(ctx context.Context, p plan) error {
 			}
 		}
 	}
-	return preview.stage(ctx, l.run.Staging, len(p.Writes))
+	return preview.stage(ctx, l.run.Staging, len(p.Writes.Ranges))
 }
 
 // publishPreview writes a simulation's changes beside the match logs, because
@@ -107,7 +107,7 @@ func (l *load) publishPreview(ctx context.Context, p plan) error {
 	err := files.Write(ctx, l.run.Exchange, key, func(out io.Writer) error {
 		_, err := out.Write(previewFormat.AppendRow(nil, previewColumns...))
 		// The merges come after the last write.
-		for write := 0; write <= len(p.Writes) && err == nil; write++ {
+		for write := 0; write <= len(p.Writes.Ranges) && err == nil; write++ {
 			var packed []byte
 			if packed, err = staging.Get(ctx, l.run.Staging, stagedPreview(write), staging.Bytes); err == nil {
 				_, err = io.Copy(out, s2.NewReader(bytes.NewReader(packed)))

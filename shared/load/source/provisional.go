@@ -24,8 +24,8 @@ var holdUnder = map[config.Rematch]match.Hold{
 
 // heldRecord is a stored record, and the loosest hold on it once a load's rows are applied.
 type heldRecord struct {
-	vid  int64
-	hold match.Hold
+	VID  int64
+	Hold match.Hold
 }
 
 // appendHeld adds a record that could have been parted, if the load confirms it or opts it out.
@@ -61,8 +61,8 @@ func (l *load) holds(object string, decided suspect.Decisions, held []heldRecord
 		holds.Records[member.VID] = cluster.Firm
 	}
 	for _, r := range held {
-		if earlier, limited := holds.Records[r.vid]; !limited || r.hold < earlier {
-			holds.Records[r.vid] = r.hold
+		if earlier, limited := holds.Records[r.VID]; !limited || r.Hold < earlier {
+			holds.Records[r.VID] = r.Hold
 		}
 	}
 	return holds
@@ -86,16 +86,16 @@ func (d *decider) noteRuled() {
 }
 
 // markProvisional marks the new keys and the merges that a later load may take back.
-func (p *planner) markProvisional(object string, keys []int32, decided decisions) {
+func (p *planner) markProvisional(object string, placed *placement, decided decisions) {
 	if scorersLimit(p.source, object) == config.RematchOff {
 		return
 	}
-	for _, key := range keys {
-		p.mark(int(key), provisional)
+	for row := range placed.flags {
+		placed.mark(row, provisional)
 	}
 	for _, row := range decided.Ruled {
-		if int(row) < len(keys) {
-			p.unmark(int(keys[row]), provisional)
+		if int(row) < len(placed.flags) {
+			placed.flags[row] &^= uint16(provisional)
 		}
 	}
 	if p.plan.Provisional == nil {

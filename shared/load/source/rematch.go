@@ -43,18 +43,24 @@ type storedCluster struct {
 	leads []int32
 }
 
-func (l *load) newRematchPolicy(ctx context.Context, object string, outcome *linkage.Outcome) (*rematchPolicy, error) {
-	staged, err := stagedChanges(object).Get(ctx, l.run.Staging)
+func (l *load) newRematchPolicy(
+	ctx context.Context, object string, changes changeSummary, outcome *linkage.Outcome,
+) (*rematchPolicy, error) {
+	staged, err := changes.entities(ctx, l.run.Staging, object)
 	if err != nil {
 		return nil, err
 	}
 	p := &rematchPolicy{
 		load: l, object: object, outcome: outcome,
-		changed: setOf(staged.Changed), waiting: setOf(staged.Waiting),
+		changed: map[int64]bool{}, waiting: setOf(staged.Waiting),
 		touched: make([]bool, len(outcome.Roots)), limits: map[int64]config.Rematch{},
 	}
 	for row, root := range outcome.Roots {
-		if row < outcome.Incoming || p.changed[p.vid(int32(row))] {
+		isChanged := outcome.IsChanged(int32(row))
+		if isChanged {
+			p.changed[p.vid(int32(row))] = true
+		}
+		if row < outcome.Incoming || isChanged {
 			p.touched[root] = true
 		}
 	}
@@ -66,7 +72,7 @@ func (l *load) newRematchPolicy(ctx context.Context, object string, outcome *lin
 	if err != nil {
 		return nil, err
 	}
-	p.tasks = slices.DeleteFunc(queue.Pairs(), func(t suspect.Task) bool { return t.Object != object })
+	p.tasks = openPairs(queue, object)
 	p.doubted = map[int64]bool{}
 	for task := range queue.All {
 		if len(task.Leaving) > 0 {
@@ -74,6 +80,10 @@ func (l *load) newRematchPolicy(ctx context.Context, object string, outcome *lin
 		}
 	}
 	return p, p.findLimits(ctx)
+}
+
+func openPairs(queue *suspect.Queue, object string) []suspect.Task {
+	return slices.DeleteFunc(queue.Pairs(), func(t suspect.Task) bool { return t.Object != object })
 }
 
 func setOf(vids []int64) map[int64]bool {

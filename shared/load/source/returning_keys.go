@@ -20,33 +20,53 @@ type returningKeys struct {
 	differ map[int32][]suspect.Member
 }
 
-// keepReturningKeysApart takes each returning key out of a record that a steward said it is not.
-func (l *load) keepReturningKeysApart(ctx context.Context, object string, decided *decisions) error {
+// returningKey is one of them, and its position among some new keys.
+type returningKey struct {
+	Key record.Key
+	Row int32
+}
+
+// absent returns the keys that a steward has decided on and that the hub lacks, with those that each differs from.
+func (l *load) absent(ctx context.Context, object string) (map[record.Key][]suspect.Member, error) {
 	earlier, err := suspect.LoadDecisions(ctx, l.draft.Snapshot)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	absent := earlier.ApartFromAbsent(object)
+	return earlier.ApartFromAbsent(object), nil
+}
+
+func (l *load) findReturning(ctx context.Context, t *keyTable, object string, keys []int32) ([]returningKey, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	absent, err := l.absent(ctx, object)
 	if len(absent) == 0 {
+		return nil, err
+	}
+	var returning []returningKey
+	for row, key := range keys {
+		if name := l.name(t, int(key)); absent[name] != nil {
+			returning = append(returning, returningKey{name, int32(row)})
+		}
+	}
+	return returning, nil
+}
+
+// keepReturningKeysApart takes each returning key out of a record that a steward said it is not.
+func (d *decider) keepReturningKeysApart(ctx context.Context, returning []returningKey) error {
+	if len(returning) == 0 {
 		return nil
 	}
-	keys, err := stagedNewKeys(object).Get(ctx, l.run.Staging)
-	if err != nil {
-		return err
-	}
-	table, err := loadKeys(ctx, l.run.Staging)
-	if err != nil {
-		return err
-	}
-	r := returningKeys{decided, map[record.Key]int32{}, map[int32][]suspect.Member{}}
-	for row, key := range keys {
-		if name := l.name(table, int(key)); absent[name] != nil {
-			r.rowOf[name] = int32(row)
-			r.differ[int32(row)] = absent[name]
+	absent, err := d.absent(ctx, d.object)
+	r := returningKeys{&d.decisions, map[record.Key]int32{}, map[int32][]suspect.Member{}}
+	for _, key := range returning {
+		if row, here := d.outcome.Row(key.Row); here {
+			r.rowOf[key.Key] = row
+			r.differ[row] = absent[key.Key]
 		}
 	}
 	r.separate()
-	return nil
+	return err
 }
 
 func (r returningKeys) separate() {

@@ -2,10 +2,12 @@ package source
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
 	"github.com/tributary-mdm/tributary/shared/job"
+	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/match/identity"
 	"github.com/tributary-mdm/tributary/shared/match/suspect"
 	"github.com/tributary-mdm/tributary/shared/model"
@@ -14,12 +16,12 @@ import (
 
 // reusedKey is a key that now describes someone else.
 type reusedKey struct {
-	keyedIdentity
-	key    int
-	vid    int64
-	effect reuseEffect
-	// notice keeps the opt-out of the person that the key described before, or is nil.
-	notice *record.Entity
+	Who    keyedIdentity
+	Key    keyRef
+	VID    int64
+	Effect reuseEffect
+	// Former is set if the person whom the key described before has opted out.
+	Former *formerPerson
 }
 
 // reuseEffect is what becomes of a reused key.
@@ -40,20 +42,20 @@ type reuseDetector struct {
 	// canLeave is set if the feed has every field that a new record needs, and does not name records by VID.
 	canLeave bool
 	hasNPI   bool
-	// given and taken have the names that plainly reused keys had before, and have now.
-	given, taken map[fullName]bool
+	shifts   shifts
 	// joined returns the IDs of the contributions that a steward has put together.
 	joined func() (map[int64]bool, error)
 }
 
-func (r *resolver) newReuseDetector(ctx context.Context, object *model.Object) *reuseDetector {
-	lacksRequired := func(f *model.Field) bool { return f.Required && !f.Inactive && !r.maps(object.Name, f.Name) }
+func (l *load) newReuseDetector(ctx context.Context, object *model.Object, keys resolvedKeys) *reuseDetector {
+	maps := func(field string) bool { return keys.maps(objectField{object.Name, field}) }
+	lacksRequired := func(f *model.Field) bool { return f.Required && !f.Inactive && !maps(f.Name) }
 	return &reuseDetector{
-		comparer: &identity.Comparer{Nicknames: r.run.Config.Nicknames},
-		canLeave: !slices.ContainsFunc(object.Fields, lacksRequired) && !r.maps(object.Name, model.VID),
-		hasNPI:   r.maps(object.Name, model.NPI),
+		comparer: &identity.Comparer{Nicknames: l.run.Config.Nicknames},
+		canLeave: !slices.ContainsFunc(object.Fields, lacksRequired) && !maps(model.VID),
+		hasNPI:   maps(model.NPI),
 		joined: sync.OnceValues(func() (map[int64]bool, error) {
-			decisions, err := suspect.LoadDecisions(ctx, r.draft.Snapshot)
+			decisions, err := suspect.LoadDecisions(ctx, l.draft.Snapshot)
 			joined := map[int64]bool{}
 			for _, member := range slices.Concat(decisions.Joined()...) {
 				joined[member.Contribution] = true
@@ -65,19 +67,19 @@ func (r *resolver) newReuseDetector(ctx context.Context, object *model.Object) *
 
 // keyedIdentity is who one of a record's keys said that it was, and says now.
 type keyedIdentity struct {
-	id            int64
-	before, after identity.Identity
+	ID            int64
+	Before, After identity.Identity
 }
 
-type fullName struct{ first, last string }
+type fullName struct{ First, Last string }
 
 func nameOf(id identity.Identity) fullName { return fullName{id.First, id.Last} }
 
 // reuses is what the detector finds in some records.
 type reuses struct {
-	reused []reusedKey
-	// renamed are the people's keys whose names change, but not plainly to someone else's.
-	renamed []keyedIdentity
+	Reused []reusedKey
+	// Renamed are the people's keys whose names change, but not plainly to someone else's.
+	Renamed []keyedIdentity
 }
 
 // apply applies an entity's rows as Write will, given the keys that it finds reused. It overwrites earlier.
@@ -99,8 +101,8 @@ func (d *reuseDetector) apply(a *applier, e, earlier *record.Entity, found *reus
 			continue
 		}
 		same = append(same, key)
-		if nameOf(key.before) != nameOf(key.after) {
-			found.renamed = append(found.renamed, key)
+		if nameOf(key.Before) != nameOf(key.After) {
+			found.Renamed = append(found.Renamed, key)
 		}
 	}
 	if len(changed) == 0 {
@@ -112,13 +114,15 @@ func (d *reuseDetector) apply(a *applier, e, earlier *record.Entity, found *reus
 	}
 	for i := range reused {
 		r := &reused[i]
-		c := earlier.SourceWithID(r.id)
+		c := earlier.SourceWithID(r.Who.ID)
 		at := slices.IndexFunc(applied, func(key int64) bool { return a.name(a.keyTable, int(key)) == c.Key })
-		r.key = int(applied[at])
-		r.vid = e.VID
-		r.notice = d.noticeOfFormer(earlier, r.keyedIdentity, same)
+		r.Key = keyRef(applied[at])
+		r.VID = e.VID
+		if former := d.former(r.Who, same); former.notice(earlier, r.Who.ID) != nil {
+			r.Former = &former
+		}
 	}
-	found.reused = append(found.reused, reused...)
+	found.Reused = append(found.Reused, reused...)
 	e.CopyFrom(earlier)
 	a.keys = applied
 	return applyReused(a, e, reused)
@@ -126,14 +130,14 @@ func (d *reuseDetector) apply(a *applier, e, earlier *record.Entity, found *reus
 
 func applyReused(a *applier, e *record.Entity, reused []reusedKey) error {
 	for _, r := range reused {
-		if r.effect == takesRecord {
-			forgetPerson(e, e.SourceWithID(r.id), a.commit)
+		if r.Effect == takesRecord {
+			forgetPerson(e, e.SourceWithID(r.Who.ID), a.commit)
 		}
 	}
 	err := a.applyRows(e)
 	for _, r := range reused {
-		if r.effect == leavesRecord {
-			e.RemoveSource(r.id)
+		if r.Effect == leavesRecord {
+			e.RemoveSource(r.Who.ID)
 		}
 	}
 	return err
@@ -145,33 +149,41 @@ func (d *reuseDetector) effects(changed, same []keyedIdentity) ([]reusedKey, err
 	staying := slices.Clip(same)
 	reused := make([]reusedKey, len(changed))
 	for i, key := range changed {
-		reused[i].keyedIdentity = key
+		reused[i].Who = key
 		// A key that was wrong before, and has been put right, stays.
 		corrected := slices.ContainsFunc(staying, func(other keyedIdentity) bool {
-			return d.comparer.PlainlyDifferent(key.before, other.after) && !d.comparer.PlainlyDifferent(key.after, other.after)
+			return d.comparer.PlainlyDifferent(key.Before, other.After) && !d.comparer.PlainlyDifferent(key.After, other.After)
 		})
 		switch {
 		case len(staying) == 0:
 			staying = append(staying, key)
 			// An organisation may take a wholly new name, and keep all else.
-			if d.canLeave && key.before.Organisation == "" {
-				reused[i].effect = takesRecord
+			if d.canLeave && key.Before.Organisation == "" {
+				reused[i].Effect = takesRecord
 			}
-		case d.canLeave && !corrected && !joined[key.id]:
-			reused[i].effect = leavesRecord
+		case d.canLeave && !corrected && !joined[key.ID]:
+			reused[i].Effect = leavesRecord
 		}
 	}
 	return reused, err
 }
 
-// noticeOfFormer returns a notice of the opt-outs of the person whom a key described before, or nil if there are none.
-// same has the record's keys that have not changed person.
-func (d *reuseDetector) noticeOfFormer(earlier *record.Entity, key keyedIdentity, same []keyedIdentity) *record.Entity {
-	c := *earlier.SourceWithID(key.id)
-	recordIsStillTheirs := slices.ContainsFunc(same, func(other keyedIdentity) bool {
-		return !d.comparer.PlainlyDifferent(key.before, other.after)
-	})
-	if len(same) == 0 {
+// formerPerson says what a record has left of the person whom one of its keys described before.
+type formerPerson struct {
+	// OtherKeys is set if the record has keys that have not changed person, and Described if one still describes them.
+	OtherKeys, Described bool
+}
+
+// former takes the record's keys that have not changed person.
+func (d *reuseDetector) former(key keyedIdentity, same []keyedIdentity) formerPerson {
+	describes := func(other keyedIdentity) bool { return !d.comparer.PlainlyDifferent(key.Before, other.After) }
+	return formerPerson{len(same) > 0, slices.ContainsFunc(same, describes)}
+}
+
+// notice returns one of the opt-outs that a stored contribution gave the person, or nil if there are none.
+func (f formerPerson) notice(earlier *record.Entity, id int64) *record.Entity {
+	c, recordIsStillTheirs := *earlier.SourceWithID(id), f.Described
+	if !f.OtherKeys {
 		// Stewards' opt-outs were for the former person too, and their corrections still describe that person.
 		c.Values = slices.Clone(c.Values)
 		for _, field := range record.OptOutFields(c.Object) {
@@ -190,55 +202,54 @@ func (d *reuseDetector) noticeOfFormer(earlier *record.Entity, key keyedIdentity
 }
 
 func (d *reuseDetector) changedPerson(key keyedIdentity) bool {
-	sameNames := nameOf(key.before) == nameOf(key.after) && key.before.Organisation == key.after.Organisation
-	confirmedByNPI := d.hasNPI && key.after.NPI != "" && key.after.NPI == key.before.NPI
+	sameNames := nameOf(key.Before) == nameOf(key.After) && key.Before.Organisation == key.After.Organisation
+	confirmedByNPI := d.hasNPI && key.After.NPI != "" && key.After.NPI == key.Before.NPI
 	if sameNames || confirmedByNPI {
 		return false
 	}
-	return d.comparer.PlainlyDifferent(key.before, key.after) || d.isShifted(key)
+	return d.comparer.PlainlyDifferent(key.Before, key.After) || d.shifts.includes(key)
 }
 
-// isShifted reports whether a renamed key is a link in a chain of reused ones: it has the name that another gave up,
+// shifts has the names that plainly reused keys had before, and have now.
+type shifts struct{ Given, Taken map[fullName]bool }
+
+// includes reports whether a renamed key is a link in a chain of reused ones: it has the name that another gave up,
 // or another has taken its own. When row numbers shift, some pass between two people who share a name.
-func (d *reuseDetector) isShifted(key keyedIdentity) bool {
-	return d.given[nameOf(key.after)] || d.taken[nameOf(key.before)]
+func (s shifts) includes(key keyedIdentity) bool {
+	return s.Given[nameOf(key.After)] || s.Taken[nameOf(key.Before)]
 }
 
-// learnShifts notes the names that have passed between keys, and reports whether that shows more to be reused.
-func (d *reuseDetector) learnShifts(found reuses) bool {
-	d.given = map[fullName]bool{}
-	d.taken = map[fullName]bool{}
-	for _, key := range found.reused {
-		if key.before.Organisation == "" {
-			d.given[nameOf(key.before)] = true
-			d.taken[nameOf(key.after)] = true
+// shiftsIn returns the names that have passed between keys, and whether that shows more to be reused.
+func shiftsIn(found reuses) (shifts, bool) {
+	s := shifts{map[fullName]bool{}, map[fullName]bool{}}
+	for _, key := range found.Reused {
+		if key.Who.Before.Organisation == "" {
+			s.Given[nameOf(key.Who.Before)] = true
+			s.Taken[nameOf(key.Who.After)] = true
 		}
 	}
-	return slices.ContainsFunc(found.renamed, d.isShifted)
+	return s, slices.ContainsFunc(found.Renamed, s.includes)
 }
 
-// noteReused marks the keys for Write, makes new those that leave their records, and keeps the former opt-outs.
-func (r *resolver) noteReused(ctx context.Context, reused []reusedKey) error {
-	var notices []*record.Entity
-	count := map[reuseEffect]int{}
+func reusedIn(object string) job.Exchange[[]reusedKey] {
+	return job.Exchange[[]reusedKey]{Name: "source/reused-" + object, Codec: staging.Gob[[]reusedKey](nil)}
+}
+
+// noteReused sends each part its reused keys, and keeps the former opt-outs.
+func (l *load) noteReused(ctx context.Context, object string, reused []reusedKey) error {
+	if len(reused) == 0 {
+		return nil
+	}
+	byPart, count := make([][]reusedKey, l.parts), map[reuseEffect]int{}
 	for _, k := range reused {
-		count[k.effect]++
-		switch k.effect {
-		case leavesRecord:
-			r.setRecord(k.key, 0, 0)
-			r.addRowless(int(r.Spaces[k.key]), r.Values.At(k.key), k.vid, departed)
-		case takesRecord:
-			r.mark(k.key, newPerson)
-		case staysAsItIs:
-		}
-		if k.notice != nil && r.run.Job.Saves() {
-			notices = append(notices, k.notice)
-		}
+		count[k.Effect]++
+		byPart[k.Key.part()] = append(byPart[k.Key.part()], reusedKey{Key: k.Key, VID: k.VID, Effect: k.Effect})
 	}
-	if err := r.draft.AddNotices(ctx, notices); err != nil || len(reused) == 0 {
+	err := reusedIn(object).SendEach(ctx, l.steps, 0, l.parts, func(to int) []reusedKey { return byPart[to] })
+	if err := errors.Join(err, l.keepFormerOptOuts(ctx, reused)); err != nil {
 		return err
 	}
-	return r.run.Update(ctx, func(j *job.Job) {
+	return l.run.Update(ctx, func(j *job.Job) {
 		if n := count[leavesRecord]; n > 0 {
 			j.Warn("keys that now describe someone else, and so left their records and were matched afresh: %d", n)
 		}
@@ -246,6 +257,45 @@ func (r *resolver) noteReused(ctx context.Context, reused []reusedKey) error {
 			j.Warn("records whose only key now describes someone else, and which lost the former person's values: %d", n)
 		}
 	})
+}
+
+func (l *load) keepFormerOptOuts(ctx context.Context, reused []reusedKey) error {
+	optedOut := slices.DeleteFunc(slices.Clone(reused), func(k reusedKey) bool { return k.Former == nil })
+	if len(optedOut) == 0 || !l.run.Job.Saves() {
+		return nil
+	}
+	vids := make([]int64, len(optedOut))
+	for i, k := range optedOut {
+		vids[i] = k.VID
+	}
+	earlier, err := l.draft.Get(ctx, vids...)
+	if err != nil {
+		return err
+	}
+	notices := make([]*record.Entity, len(optedOut))
+	for i, k := range optedOut {
+		notices[i] = k.Former.notice(earlier[k.VID], k.Who.ID)
+	}
+	return l.draft.AddNotices(ctx, notices)
+}
+
+// markReused marks a part's reused keys for Write, and makes new those that leave their records.
+func (l *load) markReused(ctx context.Context, number int, t *keyTable, object string, found changeSummary) error {
+	if !found.Reused {
+		return nil
+	}
+	reused, err := reusedIn(object).Get(ctx, l.steps, 0, number)
+	for _, k := range reused {
+		switch key := k.Key.key(); k.Effect {
+		case leavesRecord:
+			t.setRecord(key, 0, 0)
+			t.addRowless(int(t.Spaces[key]), t.Values.At(key), k.VID, departed)
+		case takesRecord:
+			t.mark(key, newPerson)
+		case staysAsItIs:
+		}
+	}
+	return err
 }
 
 // releaseKey clears the way for the rows of a key that now describes someone else.

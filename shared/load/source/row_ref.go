@@ -17,3 +17,6 @@ func (r rowRef) row() int   { return int(r & (emptyRow - 1)) }
 
 func (r rowRef) isRepeated() bool { return r&repeatedRow != 0 }
 func (r rowRef) isEmpty() bool    { return r&emptyRow != 0 }
+
+// movedTo returns the reference for the same row at another place in its piece.
+func (r rowRef) movedTo(row int) rowRef { return r&^(emptyRow-1) | rowRef(row) }

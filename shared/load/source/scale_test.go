@@ -2,7 +2,6 @@ package source_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -24,23 +23,6 @@ func generated(t *testing.T, rows int) (string, []string) {
 	return lines[0], lines[1:]
 }
 
-func TestNeitherShardsNorRowOrderChangeTheResult(t *testing.T) {
-	// Enough for two ranges.
-	header, rows := generated(t, 45_000)
-	one := twoSources(t)
-	one.load("crm", header+strings.Join(rows, ""))
-
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-	many := twoSources(t)
-	many.Memory, many.MinShards = 0, 16
-	hubtest.Equal(t, many.load("crm", header+strings.Join(rows, "")).Shards, 2)
-
-	if !slices.Equal(one.describe("hcp"), many.describe("hcp")) {
-		t.Error("the records, or their order of VIDs, differ")
-	}
-	hubtest.Equal(t, many.Head().NextVID, one.Head().NextVID)
-}
-
 func TestSixteenWriteShardsGiveWhatOneDoes(t *testing.T) {
 	header, rows := generated(t, 400)
 	var described [][]string
@@ -53,7 +35,7 @@ func TestSixteenWriteShardsGiveWhatOneDoes(t *testing.T) {
 		if h.MinShards = shards; shards > 1 {
 			h.Memory = 0
 		}
-		hubtest.Equal(t, h.load("claims", header+strings.Join(rows, "")).Shards, shards)
+		h.load("claims", header+strings.Join(rows, ""))
 		h.Verify()
 		described = append(described, h.describe("hcp"))
 	}

@@ -12,7 +12,7 @@ import (
 
 // splits has the records that a load leaves with another person in them, and those that it leaves with one again.
 type splits struct {
-	mixed, mended []int64
+	Mixed, Mended []int64
 }
 
 func (s *splits) note(comparer *identity.Comparer, before, after *record.Entity) {
@@ -22,9 +22,9 @@ func (s *splits) note(comparer *identity.Comparer, before, after *record.Entity)
 	had, has := len(comparer.People(before)), len(comparer.People(after))
 	switch {
 	case has > max(1, had):
-		s.mixed = append(s.mixed, after.VID)
+		s.Mixed = append(s.Mixed, after.VID)
 	case has < 2 && had >= 2:
-		s.mended = append(s.mended, after.VID)
+		s.Mended = append(s.Mended, after.VID)
 	}
 }
 
@@ -68,15 +68,15 @@ func (l *load) askAboutJoined(ctx context.Context, p plan, mixed []int64) error 
 
 // askToSplit opens a task for each record that has come to hold two people, and closes those that no longer do.
 func (l *load) askToSplit(ctx context.Context, object string, s splits) error {
-	if len(s.mixed)+len(s.mended) == 0 || !l.run.Job.Saves() {
+	if len(s.Mixed)+len(s.Mended) == 0 || !l.run.Job.Saves() {
 		return nil
 	}
 	queue, err := suspect.Load(ctx, l.draft.Snapshot)
 	if err != nil {
 		return err
 	}
-	queue.AnswerSplits(s.mended...)
-	for _, vid := range s.mixed {
+	queue.AnswerSplits(s.Mended...)
+	for _, vid := range s.Mixed {
 		queue.OpenSplit(object, vid, l.run.Job.ID)
 	}
 	return queue.Save(ctx, l.draft)

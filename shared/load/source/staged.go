@@ -1,70 +1,105 @@
 package source
 
 import (
+	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
-	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
+	"github.com/tributary-mdm/tributary/shared/match/linkage"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
-// What Resolve leaves for the later stages.
+// What Resolve leaves for Match, Match for Plan, and Plan for Write and Commit.
 var (
 	stagedResolution = staging.JSONSlot[resolution]("source/resolution")
-	stagedKeys       = staging.NewSlot("source/keys", staging.Columns[keyColumns]())
-	stagedRows       = staging.NewSlot("source/rows", staging.Columns[rowColumns]())
-	resolvedStates   = staging.NewSlot("source/resolved-states", staging.Columns[keyStates]())
+	stagedMatching   = staging.JSONSlot[resolution]("source/matching")
+	stagedPlan       = staging.JSONSlot[plan]("source/plan")
 )
 
-// stagedNewKeys has an object's new keys, in the order in which the matcher gets them.
-func stagedNewKeys(object string) staging.Slot[[]int32] {
-	return staging.NewSlot("source/new-keys-"+object, staging.Gob[[]int32](nil))
+// resolvedTable and plannedTable have a part's keys as those stages leave them.
+func resolvedTable(part int) staging.Slot[*keyTable] {
+	return staging.NewSlot("source/resolved-keys-"+strconv.Itoa(part), linkage.Wire[keyTable]())
 }
 
-// stagedChanges has the stored entities of an object that the matcher gets as the load will leave them.
-func stagedChanges(object string) staging.Slot[changedEntities] {
-	return staging.NewSlot("source/changed-"+object, staging.Gob[changedEntities](nil))
+func plannedTable(part int) staging.Slot[*keyTable] {
+	return staging.NewSlot("source/planned-keys-"+strconv.Itoa(part), linkage.Wire[keyTable]())
 }
 
-type changedEntities struct {
-	Changed []int64
-	// Waiting are those among them that are only rows waiting for a steward.
-	Waiting []int64
+// stagedPart returns a part with none of its rows at hand yet. Its columns must not be changed.
+func (l *load) stagedPart(ctx context.Context, slot staging.Slot[*keyTable]) (*part, error) {
+	t, err := slot.Get(ctx, l.run.Staging)
+	if err != nil {
+		return nil, err
+	}
+	return &part{keyTable: *t}, nil
 }
 
-// stagedDecisions is what Cluster leaves for Plan.
-func stagedDecisions(object string) staging.Slot[decisions] {
-	return staging.NewSlot("source/decisions-"+object, staging.Gob[decisions](nil))
+// stagedNewKeys has a part's new keys of an object, in the order in which the matcher gets them.
+func stagedNewKeys(object string, part int) staging.Slot[[]int32] {
+	return staging.NewSlot(fmt.Sprintf("source/new-keys-%s-%d", object, part), staging.Gob[[]int32](nil))
 }
 
-// What Plan leaves for Write and Commit.
-var (
-	stagedPlan    = staging.JSONSlot[plan]("source/plan")
-	plannedStates = staging.NewSlot("source/planned-states", staging.Columns[keyStates]())
-	stagedOrder   = staging.NewSlot("source/write-order", staging.Columns[writeOrder]())
-)
+// stagedDecisions is what one of the matcher's batches leaves for Plan.
+func stagedDecisions(object string, batch int) staging.Slot[batchDecisions] {
+	return staging.NewSlot(fmt.Sprintf("source/decisions-%s-%d", object, batch), staging.Gob[batchDecisions](nil))
+}
 
-// stagedWritten is what a shard of Write leaves for Commit.
-func stagedWritten(shard int) staging.Slot[[]written] {
-	return staging.JSONSlot[[]written]("source/written-" + strconv.Itoa(shard))
+// stagedWritten is what one group of ranges leaves for Commit.
+func stagedWritten(group int) staging.Slot[[]written] {
+	return staging.JSONSlot[[]written]("source/written-" + strconv.Itoa(group))
 }
 
 type resolution struct {
-	Draft master.SavedDraft
-	// Matched lists the objects that have rows to score, in Shards shards.
-	Matched []string
-	Shards  int
+	Draft   master.SavedDraft
+	Parts   int
+	Objects map[string]*objectInput
 	// Earlier counts, by object, the active keys that a full feed sent before.
 	Earlier map[string]int64
 }
 
-func (r resolution) matches(object string) bool { return slices.Contains(r.Matched, object) }
+// objectInput is what a load has to match of one object.
+type objectInput struct {
+	// New and Known count its keys by part. Known ones are counted only for a match log.
+	New, Known []int
+	// Returning are known by their position among all the new keys.
+	Returning []returningKey
+	Changes   changeSummary
+	// Batches counts the matcher's, once Match has run. It stays 0 if nothing is compared.
+	Batches int
+}
+
+// add includes the next part's keys.
+func (in *objectInput) add(keys partKeys) {
+	for _, key := range keys.Returning {
+		key.Row += int32(in.newKeys())
+		in.Returning = append(in.Returning, key)
+	}
+	in.New = append(in.New, keys.New)
+	in.Known = append(in.Known, keys.Known)
+}
+
+func (in *objectInput) newKeys() int { return sum(in.New) }
+
+func (in *objectInput) isEmpty() bool {
+	return in.newKeys() == 0 && !slices.ContainsFunc(in.Changes.Sizes, func(s linkage.Size) bool { return s.Rows > 0 })
+}
+
+func sum(counts []int) (total int) {
+	for _, count := range counts {
+		total += count
+	}
+	return total
+}
 
 type plan struct {
-	Draft  master.SavedDraft
-	Writes []rangeWrite
+	Draft master.SavedDraft
+	Parts int
+	// Writes has the ranges that Write changes, and FirstIDs starts the VIDs set aside for each one's new contributions.
+	Writes   rangeGroups
+	FirstIDs []int64
 	// Merges has the stored records that join another, once the rows are written.
 	Merges record.Merges
 	// Provisional has the losers whose merges rest on the hub's scorer alone.
@@ -88,19 +123,4 @@ func (p plan) merging() map[int64]bool {
 		vids[move.To] = true
 	}
 	return vids
-}
-
-// rangeWrite is the keys that fall in one range of the store.
-type rangeWrite struct {
-	Object string
-	Range  int
-	// From and To are positions in the writeOrder.
-	From, To int
-	// FirstID starts the VIDs set aside for the range's new contributions.
-	FirstID int64
-}
-
-// writeOrder lists the keys that Write applies, by object, VID and key order.
-type writeOrder struct {
-	Keys column.Ints
 }

@@ -30,6 +30,10 @@ type leavingKey struct {
 	Contribution, From int64
 }
 
+func (k leavingKey) compare(other leavingKey) int {
+	return cmp.Or(cmp.Compare(k.From, other.From), cmp.Compare(k.Contribution, other.Contribution))
+}
+
 // takeBack finds a record for each row that the matcher freed from its own.
 func (d *decider) takeBack(ctx context.Context) error {
 	d.noteDoubts()
@@ -44,9 +48,7 @@ func (d *decider) takeBack(ctx context.Context) error {
 	if len(d.TakenBack.Keys) == 0 {
 		return nil
 	}
-	slices.SortFunc(d.TakenBack.Keys, func(a, b leavingKey) int {
-		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Contribution, b.Contribution))
-	})
+	slices.SortFunc(d.TakenBack.Keys, leavingKey.compare)
 	return d.returnToLosers(ctx)
 }
 
@@ -148,8 +150,6 @@ func (p *planner) placeTakenBack(object string, decided decisions) decisions {
 		})
 	}
 	p.plan.Counts.of(object).Unmerged = int64(len(decided.TakenBack.Keys))
-	// A second run of this stage must find the staged records as they were.
-	decided.Records = slices.Clone(decided.Records)
 	for row, home := range decided.Records {
 		decided.Records[row] = cmp.Or(added[home], home)
 	}

@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
+	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job"
-	"github.com/tributary-mdm/tributary/shared/load/mapping"
 	"github.com/tributary-mdm/tributary/shared/match/identity"
 	"github.com/tributary-mdm/tributary/shared/match/matchlog"
 	"github.com/tributary-mdm/tributary/shared/store/master"
@@ -23,49 +23,47 @@ type written struct {
 	Mixed []int64
 }
 
-// Write applies the feed to one shard's ranges and writes their new parts,
+// Write applies the feed to the ranges that it changes and writes their new parts,
 // which nobody sees until Commit.
 func Write(ctx context.Context, run *job.Run) (job.Next, error) {
+	if run.Job.Mode == config.ModeTest {
+		return job.Continue(), nil
+	}
 	l, p, err := afterPlan(ctx, run)
 	if err != nil {
 		return job.Next{}, err
 	}
+	s := shipping{l, p.Writes, "writes", func(number int) (*part, error) { return l.stagedPart(ctx, plannedTable(number)) }}
+	if err := s.ship(ctx); err != nil {
+		return job.Next{}, err
+	}
+	return job.Continue(), l.steps.Each(ctx, len(p.Writes.Ends), func(number int) error {
+		g, err := s.receive(ctx, number)
+		if err != nil {
+			return err
+		}
+		return l.writeGroup(ctx, p, number, g)
+	})
+}
+
+func (l *load) writeGroup(ctx context.Context, p plan, number int, g *group) error {
 	if err := l.indexNewParts(ctx); err != nil {
-		return job.Next{}, err
+		return err
 	}
-	table, err := loadKeyTable(ctx, run.Staging, plannedStates)
-	if err != nil {
-		return job.Next{}, err
-	}
-	order, err := stagedOrder.Get(ctx, run.Staging)
-	if err != nil {
-		return job.Next{}, err
-	}
-	first := len(p.Writes) * run.Shard / run.Shards
-	end := len(p.Writes) * (run.Shard + 1) / run.Shards
-	pieces, err := piecesFor(ctx, l, table, order.Keys[p.Writes[first].From:p.Writes[end-1].To], isApplied)
-	if err != nil {
-		return job.Next{}, err
-	}
-	results := make([]written, end-first)
-	merging := p.merging()
+	first, _ := p.Writes.bounds(number)
+	results, merging := make([]written, len(g.keys)), p.merging()
 	var done atomic.Int64
-	err = parallel.Each(ctx, len(results), func(ctx context.Context, i int) (err error) {
-		w := p.Writes[first+i]
-		a := newApplier(l, table, pieces, order.Keys[w.From:w.To], w.FirstID)
+	err := parallel.Each(ctx, len(results), func(ctx context.Context, i int) (err error) {
+		w := p.Writes.Ranges[first+i]
+		a := newApplier(l, &g.keyTable, g.pieces, g.inOrder(i, l.draft.Ranges[w.Object][w.Range]), p.FirstIDs[first+i])
 		results[i], err = l.write(ctx, a, w, first+i, merging)
-		run.Progress(done.Add(1), int64(len(results)))
+		l.run.Progress(done.Add(1), int64(len(results)))
 		return err
 	})
 	if err != nil {
-		return job.Next{}, err
+		return err
 	}
-	return job.Continue(), stagedWritten(run.Shard).Put(ctx, run.Staging, results)
-}
-
-// isApplied accepts the mapped columns that an applier reads.
-func isApplied(column string) bool {
-	return column != mapping.RowColumn && column != mapping.OwnerColumn
+	return stagedWritten(number).Put(ctx, l.run.Staging, results)
 }
 
 // indexNewParts has the draft write a block index with each part.
@@ -84,7 +82,7 @@ func (l *load) indexNewParts(ctx context.Context) error {
 
 // write rewrites one range. number is its position in the plan, and merging has the entities that Commit will merge.
 func (l *load) write(
-	ctx context.Context, a *applier, w rangeWrite, number int, merging map[int64]bool,
+	ctx context.Context, a *applier, w rangeRows, number int, merging map[int64]bool,
 ) (written, error) {
 	var preview *preview
 	if !l.run.Job.Saves() {

@@ -35,7 +35,8 @@ func (l *Listed) Add(rows ...int32) {
 	l.Sizes = append(l.Sizes, int32(len(rows)))
 }
 
-func (l *Listed) all(yield func(rows []int32) bool) {
+// All yields the rows of each block.
+func (l *Listed) All(yield func(rows []int32) bool) {
 	rest := l.Members
 	for _, size := range l.Sizes {
 		if !yield(rest[:size]) {
@@ -51,7 +52,7 @@ func Resume(ctx context.Context, keyer *Keyer, request Request, listed []Listed)
 	builders := make([]*builder, len(listed))
 	err := parallel.Each(ctx, len(builders), func(ctx context.Context, i int) error {
 		b := &builder{Request: &request}
-		for rows := range listed[i].all {
+		for rows := range listed[i].All {
 			if seekers := b.countSeekers(rows); !b.oversized(rows, seekers) {
 				counted := b.statistics.Pairs
 				b.keep(rows, seekers)

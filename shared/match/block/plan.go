@@ -61,6 +61,14 @@ func (p *Plan) Len() int { return len(p.Seekers) }
 // Rows returns a block's rows, the seeking ones first.
 func (p *Plan) Rows(block int) []int32 { return p.Members[p.Starts[block]:p.Starts[block+1]] }
 
+// Partners returns the rows that the seeking row at some position in a block is compared with.
+func (p *Plan) Partners(block, at int) []int32 {
+	if p.Among {
+		return p.Rows(block)[at+1:]
+	}
+	return p.Rows(block)[p.Seekers[block]:]
+}
+
 // Pairs returns how many pairs of a block are to be compared.
 func (p *Plan) Pairs(block int) int64 {
 	return pairs(len(p.Rows(block)), int(p.Seekers[block]), p.Among)

@@ -114,12 +114,12 @@ func (p Problem) pairs(yield func(Pair) bool) {
 
 // components gives each row's connected component as one of its rows.
 func (p Problem) components() []int32 {
-	sets := forest(table.Upto(len(p.IDs)))
+	sets := Forest(table.Upto(len(p.IDs)))
 	for pair := range p.pairs {
-		sets[sets.find(p.Leader(pair.A))] = sets.find(p.Leader(pair.B))
+		sets[sets.Find(p.Leader(pair.A))] = sets.Find(p.Leader(pair.B))
 	}
 	for row := range sets {
-		sets[row] = sets.find(p.Leader(int32(row)))
+		sets[row] = sets.Find(p.Leader(int32(row)))
 	}
 	return sets
 }
@@ -172,10 +172,11 @@ func (s *solver) senior(a, b int32) int {
 	return cmp.Or(cmp.Compare(classA, classB), cmp.Compare(vidA, vidB), cmp.Compare(a, b))
 }
 
-// forest is disjoint sets, each item pointing towards its set's root.
-type forest []int32
+// Forest is disjoint sets, each item pointing towards its set's root.
+type Forest []int32
 
-func (f forest) find(item int32) int32 {
+// Find returns the root of an item's set.
+func (f Forest) Find(item int32) int32 {
 	for f[item] != item {
 		f[item] = f[f[item]]
 		item = f[item]

@@ -64,6 +64,9 @@ func (e *Entities) Rows() []int32 { return e.members }
 // MarkRepeat notes that a row is identical to another of its entity.
 func (e *Entities) MarkRepeat(row int32) { e.repeats[row] = true }
 
+// IsRepeat reports whether a row has been marked so.
+func (e *Entities) IsRepeat(row int32) bool { return e.Has(row) && e.repeats[row] }
+
 // Has reports whether a row belongs to an entity.
 func (e *Entities) Has(row int32) bool { return len(e.members) > 0 && e.numbers[row] != 0 }
 

@@ -13,7 +13,7 @@ type graph struct {
 	*solver
 	comparer *score.Comparer
 	nodes    []node
-	sets     forest
+	sets     Forest
 	edges    []edge
 	// merges lists the pairs that joined clusters.
 	merges []Pair
@@ -177,8 +177,8 @@ func (g *graph) better(x, y *Pair) int {
 
 // follow moves an edge's ends to the clusters that they have joined.
 func (g *graph) follow(e *edge) {
-	e.a = g.sets.find(e.a)
-	e.b = g.sets.find(e.b)
+	e.a = g.sets.Find(e.a)
+	e.b = g.sets.Find(e.b)
 }
 
 // judge brings an edge's ends and verdict up to date.

@@ -6,7 +6,7 @@ const MaxSuspects = 50
 // report adds the finished component to the result.
 func (g *graph) report() {
 	for place := range g.nodes {
-		g.roots[g.nodes[place].leader] = g.nodes[g.sets.find(int32(place))].senior
+		g.roots[g.nodes[place].leader] = g.nodes[g.sets.Find(int32(place))].senior
 	}
 	g.reportSuspects()
 	g.reportLinks()

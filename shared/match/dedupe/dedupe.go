@@ -5,18 +5,30 @@ package dedupe
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/match/linkage"
+	"github.com/tributary-mdm/tributary/shared/match/matchlog"
 	"github.com/tributary-mdm/tributary/shared/match/suspect"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 )
 
-const stagedDraft = "dedupe/draft"
+// What Match leaves for Resolve.
+var stagedMatching = staging.JSONSlot[matching]("dedupe/matching")
+
+func stagedFindings(batch int) staging.Slot[findings] {
+	return staging.NewSlot("dedupe/findings-"+strconv.Itoa(batch), staging.Gob[findings](nil))
+}
+
+type matching struct {
+	Draft   master.SavedDraft
+	Batches int
+}
 
 func settings(run *job.Run) (*config.Maintenance, *linkage.Linker, error) {
 	m := run.Config.Maintenance[run.Job.Subscription]
@@ -25,8 +37,8 @@ func settings(run *job.Run) (*config.Maintenance, *linkage.Linker, error) {
 	return m, linker, err
 }
 
-// Select prepares the records that the job looks at to be matched.
-func Select(ctx context.Context, run *job.Run) (job.Next, error) {
+// Match compares the records that the job looks at, and writes the logs.
+func Match(ctx context.Context, run *job.Run) (job.Next, error) {
 	m, linker, err := settings(run)
 	if err != nil {
 		return job.Next{}, err
@@ -34,29 +46,40 @@ func Select(ctx context.Context, run *job.Run) (job.Next, error) {
 	if !linker.Matcher.Enabled() {
 		return job.Skip("there is nothing to match " + m.Object + " on: give it rules or learn under match"), nil
 	}
-	head, err := run.Master(run.Config).Fresh(ctx, run.Job.ID, run.Job.Started)
+	steps := run.Steps()
+	draft, err := steps.Begin(ctx)
 	if err != nil {
 		return job.Next{}, err
 	}
-	request := linkage.Request{Mode: match.Deduplicate}
-	if request.Apart, err = suspect.Apart(ctx, head); err != nil {
-		return job.Next{}, err
-	}
-	if request.VIDs, err = selected(ctx, head, m, linker); err != nil {
-		return job.Next{}, err
-	}
-	draft := head.Begin(run.Job.Started)
-	if m.Action != config.ActionReport {
-		if err := AskToSplit(ctx, draft, m.Object, request.VIDs, run.Job.ID); err != nil {
-			return job.Next{}, err
+	request := linkage.Request{Mode: match.Deduplicate, Everyone: true, VIDs: func() ([]int64, error) {
+		vids, err := selected(ctx, draft.Snapshot, m, linker)
+		if err != nil || m.Action == config.ActionReport {
+			return vids, err
 		}
+		return vids, AskToSplit(ctx, draft, m.Object, vids, run.Job.ID)
+	}}
+	if request.Apart, err = suspect.Apart(ctx, draft.Snapshot); err != nil {
+		return job.Next{}, err
 	}
-	comparisons, err := linker.Prepare(ctx, run.Staging, draft, request)
+	log := matchlog.Log{Run: run, Logs: m.Logs, Properties: m.Properties, Linker: linker}
+	if m.Action == config.ActionReport {
+		// The log is all that a report has to show.
+		log.Logs.Match = []string{m.Object}
+	}
+	matched, err := linker.Match(ctx, run, steps, draft, request, func(batch linkage.Batch) error {
+		log.Snapshot = draft.Snapshot
+		if err := log.StageMatched(ctx, batch, matchlog.Acted{}); err != nil {
+			return err
+		}
+		return stagedFindings(batch.Index).Put(ctx, run.Staging, survey(batch.Outcome, m.Action))
+	})
 	if err != nil {
 		return job.Next{}, err
 	}
-	shards := run.ShardsFor(linkage.Shards(comparisons))
-	return job.FanOut(shards), staging.PutJSON(ctx, run.Staging, stagedDraft, draft.Save())
+	if err := log.Publish(ctx, &matched); err != nil {
+		return job.Next{}, err
+	}
+	return job.Continue(), stagedMatching.Put(ctx, run.Staging, matching{draft.Save(), matched.Batches})
 }
 
 // selected returns the VIDs of the active records that pass the job's filter, and of all directory records.
@@ -90,12 +113,3 @@ func selected(
 }
 
 func isActive(status string) bool { return status == "" || status == model.Active }
-
-// Score compares one shard's share of the candidate pairs.
-func Score(ctx context.Context, run *job.Run) (job.Next, error) {
-	_, linker, err := settings(run)
-	if err != nil {
-		return job.Next{}, err
-	}
-	return job.Continue(), linker.Score(ctx, run.Staging, run.Shard, run.Shards)
-}

@@ -30,14 +30,18 @@ func (l *Linker) Explain(ctx context.Context, snapshot *master.Snapshot, a, b Or
 		return match.Explanation{}, err
 	}
 	input := l.Matcher.NewInput()
-	origins, err := l.addStored(ctx, input, snapshot, vids, waiting, Holds{})
-	if err != nil {
+	origins := &Origins{}
+	if err := origins.add(ctx, input, markChanged(waiting)...); err != nil {
+		return match.Explanation{}, err
+	}
+	choice := storedChoice{ranges: snapshot.Ranges[l.Object.Name], vids: vids, replaced: setOf(origins.vids)}
+	if err := l.addStored(ctx, input, origins, snapshot, choice); err != nil {
 		return match.Explanation{}, err
 	}
 	var rows [2][]int32
-	for row, vid := range origins.Ints("vid") {
+	for row, vid := range origins.vids {
 		for i, side := range [2]Origin{a, b} {
-			if vid == side.VID && (side.Contribution == 0 || side.Contribution == origins.Ints("contribution")[row]) {
+			if vid == side.VID && (side.Contribution == 0 || side.Contribution == origins.contributions[row]) {
 				rows[i] = append(rows[i], int32(row))
 			}
 		}

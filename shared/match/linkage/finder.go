@@ -98,15 +98,8 @@ func compareWith(
 	ctx context.Context, input *match.Input, stored []StoredRows, options match.Options,
 ) (*Outcome, error) {
 	origins := Origins{Incoming: input.Len()}
-	for _, side := range stored {
-		for row, vid := range side.Groups {
-			origins.vids = append(origins.vids, vid)
-			origins.contributions = append(origins.contributions, side.Contributions.At(row))
-			origins.sides = append(origins.sides, int64(side.Side))
-		}
-		if err := input.Add(ctx, side.Rows); err != nil {
-			return nil, err
-		}
+	if err := origins.add(ctx, input, stored...); err != nil {
+		return nil, err
 	}
 	prepared, err := input.Prepare(ctx, options)
 	if err != nil {
@@ -120,7 +113,7 @@ func compareWith(
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{Result: result, Origins: origins, Asks: result.Suspects()}, nil
+	return newOutcome(result, origins), nil
 }
 
 // read returns the records with some sorted VIDs, or for nil all of them, as one StoredRows for each side that has any.
@@ -237,7 +230,7 @@ func (f *Finder) train(
 		return nil, err
 	}
 	input := f.Matcher.NewInput()
-	if _, err := f.addStored(ctx, input, s, vids, nil, Holds{}); err != nil {
+	if err := f.addStored(ctx, input, &Origins{}, s, storedChoice{ranges: s.Ranges[f.Object.Name], vids: vids}); err != nil {
 		return nil, err
 	}
 	hub := s.Size(f.Object.Name)

@@ -55,12 +55,12 @@ func (c *Comparison) Candidates(
 	if !c.Trained() {
 		return func(int64) bool { return true }, nil
 	}
-	blocks := newBlockSet()
+	var keys []uint32
 	for _, rows := range c.rows(chunks) {
-		blocks.add(c.Matcher.BlockKeys(c.learned, rows))
+		keys = master.UnpackKeys(keys, c.Matcher.BlockKeys(c.learned, rows))
 	}
 	c.index(draft, c.learned)
-	vids, err := draft.Candidates(ctx, c.Object.Name, blocks.keys)
+	vids, err := draft.Candidates(ctx, c.Object.Name, keys)
 	return func(vid int64) bool {
 		_, found := slices.BinarySearch(vids, vid)
 		return found

@@ -2,6 +2,7 @@ package linkage
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/match"
@@ -17,82 +18,112 @@ var largeHub = 4_000_000
 type scope struct {
 	*Linker
 	draft   *master.Draft
-	request Request
+	request *Request
 	learned *match.Model
 	hub     int
-	// blocks has the incoming rows' keys. It is nil if every country is sure to be read whole.
-	blocks *blockSet
+	// byBlocks is unset if every country is sure to be read whole.
+	byBlocks bool
 }
 
-func (l *Linker) newScope(ctx context.Context, draft *master.Draft, request Request) (*scope, error) {
+func (l *Linker) newScope(ctx context.Context, draft *master.Draft, request *Request) (*scope, error) {
 	learned, _, err := l.Model(ctx, draft.Snapshot)
 	s := &scope{Linker: l, draft: draft, request: request, learned: learned, hub: draft.Size(l.Object.Name)}
 	outgrown := s.hub <= largeHub && learned != nil && len(s.stale(learned.Countries())) > 0
-	whole := outgrown || l.Matcher.Outdates(learned, s.hub, request.size())
-	if !whole && request.Mode != match.Deduplicate {
-		s.blocks = newBlockSet()
-	}
+	whole := outgrown || l.Matcher.Outdates(learned, s.hub, request.incoming()+request.changed().Records)
+	s.byBlocks = !whole && request.Mode != match.Deduplicate
 	return s, err
-}
-
-// size counts the rows and records that look for a match.
-func (r Request) size() int {
-	size := r.Incoming
-	for _, changed := range r.Changed {
-		for _, leads := range changed.Master {
-			if leads {
-				size++
-			}
-		}
-	}
-	return size
 }
 
 // stale returns those of some countries that have no part in the model, or one that the hub has outgrown.
 func (s *scope) stale(countries []string) []string {
 	return slices.DeleteFunc(slices.Clone(countries), func(code string) bool {
-		return s.learned.Suits(code, s.hub+s.request.Incoming)
+		return s.learned.Suits(code, s.hub+s.request.incoming())
 	})
 }
 
-// note takes account of some incoming rows.
-func (s *scope) note(rows match.Rows) {
-	if s.blocks != nil {
-		s.blocks.add(s.Matcher.BlockKeys(s.learned, rows))
-	}
+// survey is what a scope needs to know of the incoming and the changed rows. Those of parts add up.
+type survey struct {
+	Countries []string
+	// Keys are their block keys, and Changed the VIDs of the changed records.
+	Keys    []uint32
+	Changed []int64
 }
 
-// decide returns the VIDs to read, or nil for all, and how to match, given the incoming rows' countries.
-func (s *scope) decide(ctx context.Context, countries []string) (vids []int64, options match.Options, err error) {
-	options = match.Options{
-		Mode: s.request.Mode, Rematch: s.request.Rematch, Model: s.learned, Apart: s.request.Apart,
-		Entities: s.hub + s.request.Incoming,
+func (s *survey) add(other survey) {
+	s.Countries = slices.Compact(slices.Sorted(slices.Values(append(s.Countries, other.Countries...))))
+	s.Keys = append(s.Keys, other.Keys...)
+	s.Changed = append(s.Changed, other.Changed...)
+}
+
+// surveyParts returns how many parts of the request must be surveyed.
+func (s *scope) surveyParts() int {
+	if s.readsRows() {
+		return max(len(s.request.Incoming), len(s.request.Changed))
 	}
+	return len(s.request.Changed)
+}
+
+func (s *scope) readsRows() bool { return s.byBlocks || s.hub > largeHub }
+
+// survey looks at one part's incoming rows, and another's changed ones.
+func (s *scope) survey(part int) (found survey, err error) {
+	note := func(rows match.Rows) error {
+		found.add(survey{Countries: rows.Countries()})
+		if s.byBlocks {
+			found.Keys = master.UnpackKeys(found.Keys, s.Matcher.BlockKeys(s.learned, rows))
+		}
+		return nil
+	}
+	if part < len(s.request.Incoming) && s.request.Incoming[part] > 0 && s.readsRows() {
+		err = s.request.Rows(part, note)
+	}
+	if part >= len(s.request.Changed) || err != nil {
+		return found, err
+	}
+	changed, err := s.request.ChangedRows(part)
+	for _, rows := range changed {
+		found.Changed = append(found.Changed, slices.Compact(slices.Clone(rows.Groups))...)
+		err = errors.Join(err, note(rows.Rows))
+	}
+	return found, err
+}
+
+// training is the part of match.Options that a scope decides.
+type training struct {
+	Train    bool
+	Only     []string
+	Entities int
+}
+
+// decide returns the VIDs to read, or nil for all, and what to train.
+func (s *scope) decide(ctx context.Context, found survey) (vids []int64, t training, err error) {
+	t.Entities = s.hub + s.request.incoming()
 	switch {
 	case s.request.Mode == match.Deduplicate:
-		options.Train, options.Entities = s.learned == nil, len(s.request.VIDs)
-		return s.request.VIDs, options, nil
-	case s.blocks == nil && s.hub <= largeHub:
-		options.Train = true
-		return nil, options, nil
-	case s.blocks == nil:
-		options.Only = countries
+		vids, err = s.request.VIDs()
+		return vids, training{Train: s.learned == nil, Entities: len(vids)}, err
+	case !s.byBlocks && s.hub <= largeHub:
+		t.Train = true
+		return nil, t, nil
+	case !s.byBlocks:
+		t.Only = found.Countries
 	case s.hub > largeHub:
-		options.Only = s.stale(countries)
+		t.Only = s.stale(found.Countries)
 	}
 	vids = []int64{}
-	if len(options.Only) < len(countries) && len(s.blocks.keys) > 0 {
+	if len(t.Only) < len(found.Countries) && len(found.Keys) > 0 {
 		s.index(s.draft, s.learned)
-		vids, err = s.draft.Candidates(ctx, s.Object.Name, s.blocks.keys)
+		vids, err = s.draft.Candidates(ctx, s.Object.Name, found.Keys)
 	}
-	if options.Train = len(options.Only) > 0; !options.Train || err != nil {
-		return vids, options, err
+	t.Train = len(t.Only) > 0
+	if !t.Train || err != nil {
+		return vids, t, err
 	}
-	whole, err := residents(ctx, s.draft.Snapshot, s.Object, options.Only)
+	whole, err := residents(ctx, s.draft.Snapshot, s.Object, t.Only)
 	if len(vids) > 0 {
 		whole = slices.Compact(slices.Sorted(slices.Values(slices.Concat(whole, vids))))
 	}
-	return whole, options, err
+	return whole, t, err
 }
 
 // residents returns, sorted and not nil, the VIDs of the entities of some countries.
@@ -110,5 +141,8 @@ func residents(ctx context.Context, s *master.Snapshot, object *model.Object, co
 		}
 		return nil
 	})
-	return append([]int64{}, slices.Concat(found...)...), err
+	if all := slices.Concat(found...); all != nil {
+		return all, err
+	}
+	return []int64{}, err
 }

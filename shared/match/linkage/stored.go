@@ -1,8 +1,12 @@
 package linkage
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/match"
+	"github.com/tributary-mdm/tributary/shared/match/wire"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
@@ -120,4 +124,27 @@ func batchOf(t *master.Table, rows []int32, fields []match.Field) *column.Batch 
 		}
 	}
 	return batch
+}
+
+// Pass writes or reads the rows, apart from their holds.
+func (r *StoredRows) Pass(s *wire.Stream) {
+	wire.Value(s, &r.Side)
+	wire.Batch(s, &r.Entity)
+	wire.List(s, &r.IDs)
+	wire.Ints(s, &r.Groups)
+	wire.List(s, &r.Master)
+	wire.Ints(s, &r.Contributions)
+	objects := slices.Sorted(maps.Keys(r.Children))
+	wire.Value(s, &objects)
+	if r.Children == nil {
+		r.Children = map[string]match.Children{}
+	}
+	for _, object := range objects {
+		children, known := r.Children[object]
+		wire.Batch(s, &children.Batch)
+		wire.List(s, &children.Offsets)
+		if !known {
+			r.Children[object] = children
+		}
+	}
 }

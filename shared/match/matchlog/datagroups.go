@@ -14,7 +14,7 @@ import (
 // costlyPairs is how many comparisons make a fruitless data group worth a warning.
 const costlyPairs = 100_000
 
-func groupName(g match.DataGroup) string { return strings.Join(g.Fields, " + ") }
+func groupName(fields []string) string { return strings.Join(fields, " + ") }
 
 func summarise(j *job.Job, object string, groups []match.DataGroup) {
 	j.DataGroups = slices.DeleteFunc(j.DataGroups, func(g job.DataGroup) bool { return g.Object == object })
@@ -22,7 +22,7 @@ func summarise(j *job.Job, object string, groups []match.DataGroup) {
 		j.DataGroups = append(j.DataGroups,
 			job.DataGroup{Object: object, Fields: g.Fields, Pairs: g.Pairs, Oversized: g.Oversized, Matched: g.Matched})
 		if g.Matched == 0 && g.Pairs >= costlyPairs {
-			j.Warn("the %s data group %s compared %d pairs and found no match", object, groupName(g), g.Pairs)
+			j.Warn("the %s data group %s compared %d pairs and found no match", object, groupName(g.Fields), g.Pairs)
 		}
 	}
 }
@@ -37,7 +37,7 @@ func writeDataGroups(w io.Writer, groups []match.DataGroup) error {
 		"Number of pairs", "Number of blocks split for size")
 	n := strconv.Itoa
 	for _, g := range groups {
-		text = forPeople.AppendRow(text, groupName(g), n(g.Blocks),
+		text = forPeople.AppendRow(text, groupName(g.Fields), n(g.Blocks),
 			n(g.Source.Min), n(g.Source.Max), n(g.Source.Median),
 			n(g.Master.Min), n(g.Master.Max), n(g.Master.Median), fmt.Sprintf("%.3f", g.SearchTime.Seconds()),
 			n(g.Matched), n(g.Unmatched), n(g.Outside), strconv.FormatInt(g.Pairs, 10), n(g.Oversized))

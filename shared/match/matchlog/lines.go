@@ -21,7 +21,7 @@ func (p party) id() int64 { return int64(p >> sideBits) }
 type line struct {
 	source, matched party
 	kind            lineKind
-	// ask is a position in the outcome's Asks; row has an ACT link.
+	// ask is a position in the outcome's Asks. row is the outcome's that the line is for, and has any ACT link.
 	ask, row int32
 }
 
@@ -35,50 +35,34 @@ const (
 	byUnmerge
 )
 
-func (a Analysis) partyOf(row int32) party {
+func (a analysis) partyOf(row int32) party {
 	origin := a.Outcome.Origin(row)
 	if origin.Side == match.Freed {
-		if _, leaves := a.Feed.Unmerged[row]; !leaves {
+		if _, leaves := a.Unmerged[row]; !leaves {
 			origin.Side = match.Hub
 		}
 	}
-	if origin.Side == match.Incoming || origin.Side == match.Freed {
+	switch origin.Side {
+	case match.Incoming:
+		return partyOn(origin.Side, int64(a.Outcome.Number(row)))
+	case match.Freed:
 		return partyOn(origin.Side, int64(row))
+	default:
+		return partyOn(origin.Side, origin.VID)
 	}
-	return partyOn(origin.Side, origin.VID)
 }
 
 // originOf returns the VID of a stored party's record and, if the party is a key that leaves it, that key's ID.
-func (a Analysis) originOf(p party) linkage.Origin {
+func (a analysis) originOf(p party) linkage.Origin {
 	if p.side() == match.Freed {
 		return a.Outcome.Origin(int32(p.id()))
 	}
 	return linkage.Origin{Side: p.side(), VID: p.id()}
 }
 
-// lines returns a line for each match of each record, and one for each record with none.
-func (a Analysis) lines() []line {
-	var lines []line
-	if a.Outcome != nil {
-		lines = a.matchedLines()
-	}
-	if a.Feed == nil {
-		return lines
-	}
-	for record := range int32(a.Feed.Records) {
-		source := partyOn(match.Incoming, int64(record))
-		if int(record) >= a.Feed.New {
-			lines = append(lines, line{source: source, matched: partyOn(match.Hub, a.Feed.Hit(record)), kind: byKey})
-		} else if a.Outcome == nil {
-			lines = append(lines, line{source: source})
-		}
-	}
-	return lines
-}
-
 // matchedLines covers the incoming rows, and the stored records that a load merges or asks about. With no feed
 // it covers all the hub's records. Each of those may have several rows.
-func (a Analysis) matchedLines() []line {
+func (a analysis) matchedLines() []line {
 	o := a.Outcome
 	rows := len(o.Roots)
 	wanted := match.Hub
@@ -95,9 +79,10 @@ func (a Analysis) matchedLines() []line {
 			first = len(lines)
 		}
 		if source.side() == match.Freed {
-			lines = append(lines, line{source: source, matched: partyOn(match.Hub, o.Origin(row).VID), kind: byUnmerge})
+			left := partyOn(match.Hub, o.Origin(row).VID)
+			lines = append(lines, line{source: source, matched: left, kind: byUnmerge, row: row})
 		}
-		if link, ok := o.Link(row); ok && a.actsOn(source) && source != linked {
+		if link, ok := o.Link(row); ok && a.actsOn(source, row) && source != linked {
 			if source.side() != match.Freed {
 				linked = source
 			}
@@ -108,27 +93,28 @@ func (a Analysis) matchedLines() []line {
 			lines = append(lines, l)
 		}
 		for ; ask < len(o.Asks) && o.Asks[ask].Row <= row; ask++ {
-			lines = append(lines, line{source: source, matched: a.partyOf(o.Asks[ask].Other), kind: byAsk, ask: int32(ask)})
+			other := a.partyOf(o.Asks[ask].Other)
+			lines = append(lines, line{source: source, matched: other, kind: byAsk, ask: int32(ask), row: row})
 		}
 		if last := int(row) == rows-1 || source != a.partyOf(row+1); last && first == len(lines) && source.side() == wanted {
-			lines = append(lines, line{source: source})
+			lines = append(lines, line{source: source, row: row})
 		}
 	}
 	return lines
 }
 
 // actsOn reports whether the job acts on a record's ACT match. A load may leave stored records apart.
-func (a Analysis) actsOn(p party) bool {
+func (a analysis) actsOn(p party, row int32) bool {
 	if a.Feed == nil || p.side() == match.Freed {
 		return true
 	}
 	if p.side() == match.Incoming {
-		return !a.Feed.Refused[int32(p.id())]
+		return !a.Refused[row]
 	}
-	return p.side() == match.Hub && a.Feed.Merges[p.id()] != 0
+	return p.side() == match.Hub && a.Merges[p.id()] != 0
 }
 
-func (a Analysis) link(l line) match.Link {
+func (a analysis) link(l line) match.Link {
 	switch l.kind {
 	case byAct:
 		link, _ := a.Outcome.Link(l.row)

@@ -2,13 +2,13 @@ package matchlog
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/config"
+	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/store/record"
@@ -22,14 +22,15 @@ const usualLineBytes = 384
 
 // sheet is the layout of a match analysis.
 type sheet struct {
-	Analysis
+	analysis
 	country match.Field
 	values  []valueColumn
 	// fields are all that the columns show.
 	fields []match.Field
 	// shares name the parts of a score, and are empty if nothing was scored.
 	shares []string
-	groups []match.DataGroup
+	// groups has the fields of each data group.
+	groups [][]string
 }
 
 type valueColumn struct {
@@ -37,8 +38,9 @@ type valueColumn struct {
 	field match.Field
 }
 
-func (a Analysis) newSheet(groups []match.DataGroup) *sheet {
-	s := &sheet{Analysis: a, groups: groups}
+// newSheet takes nil for the groups of a job that compared nothing.
+func (a analysis) newSheet(groups [][]string) *sheet {
+	s := &sheet{analysis: a, groups: groups}
 	field := func(path string) match.Field {
 		object, f, _ := a.Run.Config.Model().Path(a.Linker.Object, path)
 		return match.Field{Object: object, Field: f, Path: path}
@@ -55,7 +57,8 @@ func (a Analysis) newSheet(groups []match.DataGroup) *sheet {
 	for _, extra := range a.Run.Config.LogColumns(a.Properties, a.Linker.Object) {
 		s.add(extra.Side, field(extra.Field))
 	}
-	if s.shares = append(s.shares, match.PriorShare, match.NamesakeShare, match.ClusterShare); a.Outcome == nil {
+	s.shares = append(s.shares, match.PriorShare, match.NamesakeShare, match.ClusterShare)
+	if groups == nil {
 		s.shares = nil
 	}
 	return s
@@ -89,47 +92,26 @@ func (s *sheet) header() []string {
 	return names
 }
 
-func (a Analysis) writeMatches(ctx context.Context, w io.Writer, groups []match.DataGroup) error {
-	s, lines := a.newSheet(groups), a.lines()
-	if _, err := w.Write(forPeople.AppendRow(nil, s.header()...)); err != nil {
-		return err
-	}
-	perPass := max(1, len(lines))
-	if a.Feed != nil {
-		perPass = max(1, perPass*a.Feed.PerPass/max(1, a.Feed.Records))
-	}
-	for pass := range slices.Chunk(lines, perPass) {
-		if err := s.writeLines(ctx, w, pass); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *sheet) writeLines(ctx context.Context, w io.Writer, lines []line) error {
-	stored, err := s.storedRecords(ctx, lines, s.fields)
-	if err != nil {
-		return err
-	}
-	var incoming Values
-	if s.Feed != nil {
-		if incoming, err = s.Feed.Read(incomingIn(lines), s.fields); err != nil {
-			return err
-		}
-	}
+// format returns the text of some lines.
+func (s *sheet) format(ctx context.Context, lines []line, values *values) (*column.Text, error) {
+	all := column.NewText(len(lines), len(lines)*usualLineBytes)
 	parts := slices.Collect(slices.Chunk(lines, linesPerPart))
-	return parallel.InOrder(ctx, len(parts), func(_ context.Context, i int) ([]byte, error) {
-		text := make([]byte, 0, len(parts[i])*usualLineBytes)
+	return all, parallel.InOrder(ctx, len(parts), func(_ context.Context, i int) (*column.Text, error) {
+		text := column.NewText(len(parts[i]), len(parts[i])*usualLineBytes)
 		var cells []string
-		records := s.recordsOf(parts[i], incoming, stored)
-		for n, l := range parts[i] {
-			cells = s.appendCells(cells[:0], l, records[2*n], records[2*n+1])
-			text = forPeople.AppendRow(text, cells...)
+		for _, l := range parts[i] {
+			var matched rowValues
+			if l.kind != unmatched {
+				matched = s.valuesOf(l.matched, values)
+			}
+			cells = s.appendCells(cells[:0], l, s.valuesOf(l.source, values), matched)
+			text.Data = forPeople.AppendRow(text.Data, cells...)
+			text.EndValue()
 		}
 		return text, nil
-	}, func(text []byte) error {
-		_, err := w.Write(text)
-		return err
+	}, func(text *column.Text) error {
+		all.AppendRange(text, 0, text.Len())
+		return nil
 	})
 }
 
@@ -151,10 +133,10 @@ func (s *sheet) appendCells(cells []string, l line, source, matched rowValues) [
 
 	system, key := "", record.Key{}
 	if l.source.side() == match.Incoming {
-		system, key = s.Feed.System, s.Feed.Key(int32(l.source.id()))
+		system, key = s.Feed.System, *source.key
 	}
 	if l.source.side() == match.Freed {
-		key = s.Feed.Unmerged[int32(l.source.id())]
+		key = s.Unmerged[int32(l.source.id())]
 		system = key.Source
 	}
 	cells = append(cells, s.number(l.source), system, key.Value, key.Item, source.value(s.country))
@@ -198,7 +180,7 @@ func (s *sheet) appendEvidence(cells []string, l line, link match.Link) []string
 func bits(score match.Score) string { return strconv.FormatFloat(float64(score)/10, 'f', 1, 64) }
 
 // number returns a VID, or an incoming record's temporary ID.
-func (a Analysis) number(p party) string {
+func (a analysis) number(p party) string {
 	if p.side() == match.Incoming {
 		return strconv.FormatInt(p.id()+1, 10)
 	}

@@ -31,66 +31,81 @@ const (
 
 var forPeople = pack.Format{Spreadsheet: true}
 
-// Analysis is one object's matching in one job.
-type Analysis struct {
+// Log is one object's matching in one job. Its lines are staged a batch or a part at a time, and then published.
+type Log struct {
 	Run        *job.Run
 	Logs       config.Logs
 	Properties config.Properties
 	Linker     *linkage.Linker
 	// Snapshot has the records as they were when they were matched.
 	Snapshot *master.Snapshot
-	// Outcome is nil if every record matched by key, or nothing could match.
-	Outcome *linkage.Outcome
 	// Feed is nil in a deduplication job.
 	Feed *Feed
 }
 
-// Feed is a load's records. The first New are the outcome's incoming rows, and
-// the rest matched by key. Its functions may be called concurrently.
+// Feed is a load's records. They are numbered from zero: each part's new ones, which are the matcher's incoming rows,
+// and then each part's that matched by key.
 type Feed struct {
-	System       string
-	Records, New int
-	Key          func(row int32) record.Key
-	// Hit returns the VID that a record's key matched.
-	Hit func(row int32) int64
+	System string
+	// New and Known count them by part.
+	New, Known []int
+	// Read returns the records with some sorted numbers, in order, with some fields.
+	Read func(numbers []int32, fields []match.Field) ([]Records, error)
+}
+
+// Records are some of a feed's.
+type Records struct {
+	Numbers []int32
+	Keys    []record.Key
+	Rows    match.Rows
+}
+
+// Acted is how what a load does differs from what the matcher advised.
+type Acted struct {
 	// Merges has the stored records that the load merges.
 	Merges record.Merges
 	// Unmerged has, by the outcome's row, the stored keys that the load takes out of their records.
 	Unmerged map[int32]record.Key
 	// Refused has the new rows that a steward's decision keeps from their ACT match.
 	Refused map[int32]bool
-	// Read fetches the fields of some records: about PerPass at a time, to bound memory.
-	Read    func(records []int32, fields []match.Field) (Values, error)
-	PerPass int
 }
 
-// Values returns some of the records that were read, in the order asked for. Calls may overlap.
-type Values func(records []int32) match.Rows
+// analysis is some of a log's lines in the making.
+type analysis struct {
+	Log
+	Acted
+	// Outcome is nil for the records that the matcher did not see.
+	Outcome *linkage.Outcome
+}
 
-// Write writes the logs that the subscription asks for, and puts the data groups' costs in the job.
-func (a Analysis) Write(ctx context.Context) error {
-	object := a.Linker.Object
+// ListsMatches reports whether there are lines to stage.
+func (l Log) ListsMatches() bool { return slices.Contains(l.Logs.Match, l.Linker.Object.Name) }
+
+// Publish writes the logs that the subscription asks for, and puts the data groups' costs in the job.
+// matched is nil if every record matched by key, or nothing could match.
+func (l Log) Publish(ctx context.Context, matched *linkage.Matched) error {
+	object := l.Linker.Object
 	var groups []match.DataGroup
-	if a.Outcome != nil {
-		groups = a.Outcome.DataGroups()
-		if err := a.Run.Update(ctx, func(j *job.Job) { summarise(j, object.Name, groups) }); err != nil {
+	if matched != nil {
+		groups = matched.DataGroups
+		if err := l.Run.Update(ctx, func(j *job.Job) { summarise(j, object.Name, groups) }); err != nil {
 			return err
 		}
 	}
-	prefix := a.Run.Job.Subscription + object.Type()
-	if slices.Contains(a.Logs.DataGroups, object.Name) {
-		err := publish(ctx, a.Run, prefix+DataGroupsMark+dated(a.Run.Job)+".csv", func(w io.Writer) error {
+	prefix := l.Run.Job.Subscription + object.Type()
+	if slices.Contains(l.Logs.DataGroups, object.Name) {
+		err := publish(ctx, l.Run, prefix+DataGroupsMark+dated(l.Run.Job)+".csv", func(w io.Writer) error {
 			return writeDataGroups(w, groups)
 		})
 		if err != nil {
 			return err
 		}
 	}
-	if !slices.Contains(a.Logs.Match, object.Name) {
+	if !l.ListsMatches() {
 		return nil
 	}
-	return publish(ctx, a.Run, prefix+MatchMark+dated(a.Run.Job)+".csv", func(w io.Writer) error {
-		return a.writeMatches(ctx, w, groups)
+	return publish(ctx, l.Run, prefix+MatchMark+dated(l.Run.Job)+".csv", func(w io.Writer) error {
+		return l.writeStaged(ctx, w, matched)
 	})
 }
 

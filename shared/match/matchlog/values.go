@@ -10,12 +10,15 @@ import (
 	"github.com/tributary-mdm/tributary/shared/match/linkage"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/store/master"
+	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
 // rowValues is one row of a set of rows. The zero value has no values.
 type rowValues struct {
 	rows *match.Rows
 	row  int
+	// key is set for a record of the feed.
+	key *record.Key
 }
 
 // value returns a field's value, or its children's joined by tildes.
@@ -40,7 +43,7 @@ func (r rowValues) value(f match.Field) string {
 
 // storedRecords reads the master values of the stored records that the lines name, by VID, and the values
 // of the keys that leave them, by ID.
-func (a Analysis) storedRecords(ctx context.Context, lines []line, fields []match.Field) (map[int64]rowValues, error) {
+func (a analysis) storedRecords(ctx context.Context, lines []line, fields []match.Field) (map[int64]rowValues, error) {
 	selection := linkage.Selection(fields)
 	selection.VIDs = []int64{}
 	for _, l := range lines {
@@ -64,9 +67,9 @@ func (a Analysis) storedRecords(ctx context.Context, lines []line, fields []matc
 			rows := &read[i][side].Rows
 			for row, vid := range rows.Groups {
 				if rows.Master[row] {
-					records[vid] = rowValues{rows, row}
-				} else if a.Feed != nil && len(a.Feed.Unmerged) > 0 {
-					records[read[i][side].Contributions[row]] = rowValues{rows, row}
+					records[vid] = rowValues{rows: rows, row: row}
+				} else if len(a.Unmerged) > 0 {
+					records[read[i][side].Contributions[row]] = rowValues{rows: rows, row: row}
 				}
 			}
 		}
@@ -74,39 +77,41 @@ func (a Analysis) storedRecords(ctx context.Context, lines []line, fields []matc
 	return records, err
 }
 
-// incomingIn returns the incoming records that the lines name, in turn.
-func incomingIn(lines []line) []int32 {
-	var records []int32
-	for _, l := range lines {
-		if l.source.side() == match.Incoming {
-			records = append(records, int32(l.source.id()))
-		}
-		if l.kind != unmatched && l.matched.side() == match.Incoming {
-			records = append(records, int32(l.matched.id()))
-		}
-	}
-	return records
+// values has those of the records that some lines name.
+type values struct {
+	stored   map[int64]rowValues
+	incoming []Records
 }
 
-// recordsOf returns the source and the match of each line, in turn.
-func (a Analysis) recordsOf(lines []line, incoming Values, stored map[int64]rowValues) []rowValues {
-	var rows match.Rows
-	if named := incomingIn(lines); len(named) > 0 {
-		rows = incoming(named)
+func (a analysis) readValues(ctx context.Context, lines []line, fields []match.Field) (*values, error) {
+	stored, err := a.storedRecords(ctx, lines, fields)
+	if err != nil || a.Feed == nil {
+		return &values{stored: stored}, err
 	}
-	records, next := make([]rowValues, 0, 2*len(lines)), 0
+	var numbers []int32
 	for _, l := range lines {
-		for i, p := range [2]party{l.source, l.matched} {
-			switch {
-			case i == 1 && l.kind == unmatched:
-				records = append(records, rowValues{})
-			case p.side() == match.Incoming:
-				records, next = append(records, rowValues{&rows, next}), next+1
-			default:
-				origin := a.originOf(p)
-				records = append(records, stored[cmp.Or(origin.Contribution, origin.VID)])
-			}
+		if l.source.side() == match.Incoming {
+			numbers = append(numbers, int32(l.source.id()))
+		}
+		if l.kind != unmatched && l.matched.side() == match.Incoming {
+			numbers = append(numbers, int32(l.matched.id()))
 		}
 	}
-	return records
+	slices.Sort(numbers)
+	incoming, err := a.Feed.Read(slices.Compact(numbers), fields)
+	return &values{stored, incoming}, err
+}
+
+func (a analysis) valuesOf(p party, all *values) rowValues {
+	if p.side() != match.Incoming {
+		origin := a.originOf(p)
+		return all.stored[cmp.Or(origin.Contribution, origin.VID)]
+	}
+	number := int32(p.id())
+	at, _ := slices.BinarySearchFunc(all.incoming, number, func(r Records, number int32) int {
+		return cmp.Compare(r.Numbers[len(r.Numbers)-1], number)
+	})
+	records := &all.incoming[at]
+	row, _ := slices.BinarySearch(records.Numbers, number)
+	return rowValues{&records.Rows, row, &records.Keys[row]}
 }

@@ -3,10 +3,10 @@ package score
 import (
 	"math/bits"
 	"runtime"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/tributary-mdm/tributary/shared/match/table"
 	"github.com/tributary-mdm/tributary/shared/match/wire"
 )
 
@@ -66,12 +66,17 @@ func (s *Prefilter) Take(rows []int32) Prefilter {
 	return taken
 }
 
+// Reserve makes room for so many rows, if they are like another's in having sketches.
+func (s *Prefilter) Reserve(like *Prefilter, rows int) {
+	if like.sketches != nil {
+		s.sketches = slices.Grow(s.sketches, rows)
+	}
+}
+
 // Append adds the rows of another part of the same table.
 func (s *Prefilter) Append(other *Prefilter) {
 	s.small = other.small
-	if len(other.sketches) > 0 {
-		s.sketches = append(table.Reserve(s.sketches, len(other.sketches)), other.sketches...)
-	}
+	s.sketches = append(s.sketches, other.sketches...)
 }
 
 // Pass writes or reads the Prefilter.

@@ -84,16 +84,25 @@ func (t *Table) renumber(field int, lists []uint32, newID func(uint32) uint32) {
 	}
 }
 
-// Join makes one table of parts of the same whole, in which equal values share an id. Row i of the parts, counted
-// through them all, becomes row places[i]. Besides those that some part fills, the fields in filled get a place.
-func Join(ctx context.Context, parts []*Table, places []int32, rows int, filled []bool) (*Table, error) {
+// Blank returns a part with no rows of a table that has so many, and that fills some fields.
+func Blank(fields []Field, filled []bool, whole int) *Table {
+	like := NewBuilder("", fields, false).Table()
+	like.Whole = whole
+	t := layOut(like, 0, func(field int) bool { return filled[field] })
+	t.texts = like.texts
+	return t
+}
+
+// Join makes one table of parts of the first one's whole, in which equal values share an id. Row i of the parts,
+// counted through them all, becomes row places[i].
+func Join(ctx context.Context, parts []*Table, places []int32, rows int) (*Table, error) {
 	t := layOut(parts[0], rows, func(field int) bool {
-		return filled != nil && filled[field] || slices.ContainsFunc(parts, func(p *Table) bool { return p.Filled(field) })
+		return slices.ContainsFunc(parts, func(p *Table) bool { return p.Filled(field) })
 	})
 	// ids has, by dictionary and part, the new id of each old one.
 	ids := make([][][]int32, len(t.texts))
 	err := parallel.Each(ctx, len(ids), func(_ context.Context, d int) error {
-		index := column.NewDictionary(parts[0].texts[d].Len())
+		index := column.NewDictionary(parts[len(parts)-1].texts[d].Len())
 		index.Add(0, "")
 		for _, part := range parts {
 			own := make([]int32, part.texts[d].Len())

@@ -4,14 +4,13 @@
 package wire
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"io"
 	"slices"
-
-	"github.com/tributary-mdm/tributary/shared/format/column"
 )
 
 // Stream is being either written or read. After an error it does nothing more.
@@ -50,7 +49,7 @@ func List[T Number](s *Stream, list *[]T) {
 	if s.err != nil {
 		return
 	}
-	if s.reader != nil {
+	if s.reader != nil && length > 0 {
 		*list = make([]T, length)
 	}
 	for some := range slices.Chunk(*list, piece) {
@@ -65,12 +64,6 @@ func Int(s *Stream, value *int) {
 	if s.reader != nil {
 		*value = int(wide)
 	}
-}
-
-// Text passes a column.
-func Text(s *Stream, text *column.Text) {
-	List(s, &text.Data)
-	List(s, &text.Offsets)
 }
 
 // Pointer passes a value that passes itself, making it first if it is being read.
@@ -121,4 +114,19 @@ func (s *Stream) fixed(data any) {
 	default:
 		s.err = binary.Read(s.reader, binary.LittleEndian, data)
 	}
+}
+
+// Write writes a value that passes itself.
+func Write[T any, P Passer[T]](w io.Writer, value P) error {
+	buffered := bufio.NewWriterSize(w, piece)
+	s := Writing(buffered)
+	value.Pass(s)
+	return errors.Join(s.Err(), buffered.Flush())
+}
+
+// Read is the reverse of Write.
+func Read[T any, P Passer[T]](r io.Reader) (P, error) {
+	s, value := Reading(bufio.NewReaderSize(r, piece)), P(new(T))
+	value.Pass(s)
+	return value, s.Err()
 }
