@@ -38,17 +38,17 @@ type extractor struct {
 	choice
 	comparer delta.Comparer
 	pack     *pack.Package
-	// queried are the sheets that a query reads.
-	queried map[*render.Sheet]bool
+	// queried has the names of the sheets that a query reads.
+	queried map[string]bool
 }
 
 func (d *dataJob) extractor(ctx context.Context) (x *extractor, err error) {
-	x = &extractor{dataJob: d, pack: d.newPackage(), queried: map[*render.Sheet]bool{}}
+	x = &extractor{dataJob: d, pack: d.newPackage(), queried: map[string]bool{}}
 	if x.linked, err = get[linked](ctx, d, stagedLinked); err != nil {
 		return nil, err
 	}
 	for _, sheet := range d.layout.Sheets {
-		x.queried[sheet] = d.isQueried(sheet.Name)
+		x.queried[sheet.Name] = d.isQueried(sheet.Name)
 	}
 	x.comparer = d.comparer(ctx, x.Pulled)
 	x.choice, err = get[choice](ctx, d, stagedChoice)
@@ -153,7 +153,7 @@ func (x *extractor) stagePage(ctx context.Context, from int64, page *render.Page
 	if err != nil {
 		return segment, err
 	}
-	if x.queried[page.Sheet] {
+	if x.queried[page.Sheet.Name] {
 		if err := x.Staging.Put(ctx, batchName(page.Sheet.Name, from), page.Text()); err != nil {
 			return segment, err
 		}
