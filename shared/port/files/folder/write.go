@@ -27,6 +27,8 @@ const (
 	// createAttempts covers a Delete that drops a folder just after it is made.
 	createAttempts = 20
 	executeBits    = 0o111
+	// writebackBytes is how much of a file goes to the disk at a time while the rest is being written.
+	writebackBytes = 4 << 20
 )
 
 func isTemporary(name string) bool { return strings.HasPrefix(path.Base(name), temporaryPrefix) }
@@ -54,10 +56,12 @@ func isUnlocked(root *os.Root, name string) bool {
 }
 
 type writer struct {
-	*os.File
+	file                 *os.File
 	root                 *os.Root
 	key, temporary, name string
-	closed               bool
+	// written counts the file's bytes, and sent those of them that the disk has been given.
+	written, sent int64
+	closed        bool
 }
 
 // Create implements files.Store.
@@ -93,7 +97,7 @@ func (s *Store) create(top, key, name string) (*writer, error) {
 	s.sweepOnce(root, top, dir)
 	w := &writer{root: root, key: key, name: name, temporary: path.Join(dir, temporaryPrefix+rand.Text())}
 	for range createAttempts {
-		w.File, err = root.OpenFile(w.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode&^executeBits)
+		w.file, err = root.OpenFile(w.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode&^executeBits)
 		if !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
@@ -111,7 +115,7 @@ func (s *Store) create(top, key, name string) (*writer, error) {
 		return nil, errors.Join(err, root.Close())
 	}
 	if !s.exchange {
-		tryLock(w.File)
+		tryLock(w.file)
 	}
 	return w, nil
 }
@@ -150,6 +154,16 @@ func syncFolder(root *os.Root, dir string) error {
 	return errors.Join(folder.Sync(), folder.Close())
 }
 
+// Write keeps the disk busy with a large file, so that Commit has little left to wait for.
+func (w *writer) Write(data []byte) (int, error) {
+	n, err := w.file.Write(data)
+	w.written += int64(n)
+	for ; w.written-w.sent >= writebackBytes; w.sent += writebackBytes {
+		startWriteback(w.file, w.sent, writebackBytes)
+	}
+	return n, err
+}
+
 func (w *writer) Commit() error { return w.commit(w.root.Rename) }
 
 // CommitNew links the file, since a link never replaces another file.
@@ -158,7 +172,7 @@ func (w *writer) CommitNew() error { return w.commit(w.root.Link) }
 func (w *writer) commit(publish func(temporary, name string) error) error {
 	defer w.Abort()
 	// The kernel's own stamp is too coarse to tell quick rewrites apart.
-	err := errors.Join(w.root.Chtimes(w.temporary, time.Time{}, time.Now()), w.Sync())
+	err := errors.Join(w.root.Chtimes(w.temporary, time.Time{}, time.Now()), w.file.Sync())
 	if err == nil {
 		// It is still open, and so still locked.
 		err = publish(w.temporary, w.name)
@@ -175,7 +189,7 @@ func (w *writer) commit(publish func(temporary, name string) error) error {
 func (w *writer) Abort() {
 	if !w.closed {
 		w.closed = true
-		_ = w.Close()
+		_ = w.file.Close()
 		_ = w.root.Remove(w.temporary)
 		_ = w.root.Close()
 	}
