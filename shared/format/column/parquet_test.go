@@ -129,19 +129,34 @@ func TestShortValuesAreCopiedAndToldApartExactly(t *testing.T) {
 		texts := rapid.SliceOfN(rapid.StringOfN(rapid.RuneFrom([]rune("\x00a")), 0, 18, -1), 1, 30).Draw(t, "texts")
 		source := column.TextOf(texts...)
 		copied := column.NewText(0, 64)
-		seen := map[column.Short]string{}
+		recent := column.NewRecent(len(texts))
 		for row, text := range texts {
 			copied.AppendRange(source, row, row+1)
-			short, ok := source.Short(row)
-			if earlier, met := seen[short]; ok && met && earlier != text {
-				t.Fatalf("%q passes for %q", text, earlier)
+			entry := recent.Entry(source, row)
+			if *entry != 0 && texts[*entry-1] != text {
+				t.Fatalf("%q passes for %q", text, texts[*entry-1])
 			}
-			if ok {
-				seen[short] = text
+			*entry = uint32(row + 1)
+			if again := recent.Entry(source, row); again != entry || *again == 0 {
+				t.Fatalf("%q was forgotten at once", text)
 			}
 		}
 		if !slices.Equal(values(copied, len(texts)), texts) {
 			t.Fatalf("copied %q", values(copied, len(texts)))
+		}
+	})
+}
+
+func TestTakingRowsOfAConstantColumnOrOfOneThatLooksIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		texts := rapid.SliceOfN(rapid.SampledFrom([]string{"", "a", "aa", "ab"}), 1, 4).Draw(t, "texts")
+		source := column.TextOf(texts...)
+		if want := len(slices.Compact(slices.Clone(texts))) == 1; source.Constant() != want {
+			t.Fatalf("Constant is not %t", want)
+		}
+		rows := []int32{0, 1, 2, 3}[1:len(texts)]
+		if got := values(source.Take(rows), len(rows)); !slices.Equal(got, texts[1:]) {
+			t.Fatalf("took %q", got)
 		}
 	})
 }

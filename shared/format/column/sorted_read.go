@@ -1,7 +1,6 @@
 package column
 
 import (
-	"bytes"
 	"encoding/binary"
 	"slices"
 	"sync"
@@ -145,10 +144,7 @@ func (c *Column) repeat(one Column, rows int) {
 		c.Ints = slices.Repeat(one.Ints, rows)
 		return
 	}
-	c.Text = &Text{Data: bytes.Repeat(one.Text.Data, rows), Offsets: make([]uint32, rows+1)}
-	for row := range c.Text.Offsets {
-		c.Text.Offsets[row] = uint32(row * len(one.Text.Data))
-	}
+	c.Text = Repeated(one.Text.At(0), rows)
 }
 
 // appendValues appends some runs of one page.

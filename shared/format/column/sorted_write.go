@@ -179,16 +179,22 @@ func numberInts(values Ints, numbers []int32) Ints {
 
 // numberText is numberInts for text.
 func numberText(values *Text, numbers []int32) *Text {
+	if values.Constant() {
+		clear(numbers)
+		return TextOf(values.At(0))
+	}
 	distinct := NewDictionary(0)
+	recent := NewRecent(len(numbers))
 	for row := range numbers {
-		if row > 0 && values.At(row) == values.At(row-1) {
-			numbers[row] = numbers[row-1]
-			continue
+		// An entry has a value's number plus one, since a new one has 0.
+		entry := recent.Entry(values, row)
+		if *entry == 0 {
+			*entry = uint32(distinct.Add(0, values.At(row))) + 1
+			if distinct.Len() > min(len(numbers)/rowsPerDistinct, earlyDistinct+row/2) {
+				return nil
+			}
 		}
-		numbers[row] = distinct.Add(0, values.At(row))
-		if int(numbers[row]) >= min(len(numbers)/rowsPerDistinct, earlyDistinct+row/2) {
-			return nil
-		}
+		numbers[row] = int32(*entry - 1)
 	}
 	return distinct.Values()
 }

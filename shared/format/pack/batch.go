@@ -50,7 +50,7 @@ func (f Format) lines(b *column.Batch) *lines {
 		switch {
 		case c.Ints != nil:
 			l.add(step{literal: literal, kind: integer, ints: c.Ints})
-		case isConstant(c.Text):
+		case c.Text.Constant():
 			if !c.Text.Blank() {
 				literal = f.appendCell(literal, c.Text.At(0))
 			}
@@ -71,24 +71,6 @@ func (l *lines) add(s step) {
 	s.literal = slices.Grow(s.literal, stride)
 	l.fixed += len(s.literal) + longestInteger
 	l.steps = append(l.steps, s)
-}
-
-// isConstant reports whether every value is the same.
-func isConstant(t *column.Text) bool {
-	if t.Blank() {
-		return true
-	}
-	width := t.Offsets[1] - t.Offsets[0]
-	data := t.Data[t.Offsets[0]:t.Offsets[t.Len()]]
-	if len(data) != int(width)*t.Len() || !bytes.Equal(data[width:], data[:len(data)-int(width)]) {
-		return false
-	}
-	for row := range t.Len() {
-		if t.Offsets[row+1]-t.Offsets[row] != width {
-			return false
-		}
-	}
-	return true
 }
 
 // bound returns a size that rows [from, to) cannot exceed.

@@ -157,7 +157,7 @@ type valueSource struct {
 
 func (s *valueSource) writeTo(out *parquet.ColumnWriter, rows int, buffer []parquet.Value) error {
 	// Most columns are blank or constant, and then the first values serve for all the rows.
-	constant := s.kind != VID && isConstant(s.Text)
+	constant := s.kind != VID && s.Text.Constant()
 	for first := 0; first < rows; first += len(buffer) {
 		values := buffer[:min(len(buffer), rows-first)]
 		if first == 0 || !constant {

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"math/bits"
 	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
@@ -15,19 +14,9 @@ type encoder struct {
 	dictionary *dictionary
 	normaliser normal.Normaliser
 	lists      []uint32
-	// recent has the tickets of raw values met in this chunk, by hash. Most fields
-	// repeat a few values often, and those are then normalised and looked up once.
-	recent     []ticketed[column.Short]
-	recentLong [2]ticketed[string]
+	// recent has the tickets, plus one, of raw values met in this chunk, which are then normalised and looked up once.
+	recent *column.Recent
 }
-
-type ticketed[Raw comparable] struct {
-	raw    Raw
-	ticket uint32
-}
-
-// mostRecent fits a core's cache.
-const mostRecent = 1 << 13
 
 func (e *encoder) cells(chunk Chunk) []uint32 {
 	batch, offsets := chunk.Entity, []int32(nil)
@@ -39,7 +28,7 @@ func (e *encoder) cells(chunk Chunk) []uint32 {
 	}
 	raw, cells := batch.Text(e.Name), make([]uint32, len(chunk.Rows))
 	e.dictionary.waiting.Reserve(len(cells), len(raw.Data)/chunk.Entity.Rows*len(cells)+len(cells))
-	e.recent = make([]ticketed[column.Short], min(mostRecent, 1<<bits.Len(uint(len(cells)))))
+	e.recent = column.NewRecent(len(cells))
 	for i, row := range chunk.Rows {
 		switch {
 		case e.Child != "":
@@ -74,28 +63,11 @@ func (e *encoder) settle(cells []uint32) {
 }
 
 func (e *encoder) ticket(raw *column.Text, row int) uint32 {
-	short, ok := raw.Short(row)
-	if !ok {
-		return e.longTicket(raw.At(row))
+	entry := e.recent.Entry(raw, row)
+	if *entry == 0 {
+		*entry = e.dictionary.note(e.normaliser.Normal(e.Kind, raw.At(row))) + 1
 	}
-	// An unused entry stands for the blank, whose ticket is 0.
-	known := &e.recent[short.Hash()&uint64(len(e.recent)-1)]
-	if known.raw != short {
-		*known = ticketed[column.Short]{short, e.dictionary.note(e.normaliser.Normal(e.Kind, raw.At(row)))}
-	}
-	return known.ticket
-}
-
-// longTicket remembers the last two long values, since a stored record's rows repeat one another's.
-func (e *encoder) longTicket(raw string) uint32 {
-	for _, known := range e.recentLong {
-		if known.raw == raw {
-			return known.ticket
-		}
-	}
-	e.recentLong[1] = e.recentLong[0]
-	e.recentLong[0] = ticketed[string]{raw, e.dictionary.note(e.normaliser.Normal(e.Kind, raw))}
-	return e.recentLong[0].ticket
+	return *entry - 1
 }
 
 func (e *encoder) children(raw *column.Text, from, to int) uint32 {

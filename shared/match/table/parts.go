@@ -49,7 +49,8 @@ func (t *Table) take(rows []int32, wanted func(field int) bool) *Table {
 		taken.texts[i].Append("")
 	}
 	// recent has, by hash, the new ids of old ones, so that a common value is copied about once.
-	recent := make([][2]uint32, min(mostRecent, 1<<bits.Len(uint(len(rows)))))
+	const fitsCache = 1 << 13
+	recent := make([][2]uint32, min(fitsCache, 1<<bits.Len(uint(len(rows)))))
 	for field, place := range taken.columns {
 		if place < 0 {
 			continue

@@ -1,6 +1,7 @@
 package master
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -48,6 +49,9 @@ func formatted(values column.Ints, format func([]byte, int64) []byte) *column.Te
 	var last int64
 	var scratch [32]byte
 	text := format(scratch[:0], values[0])
+	if first := values[0]; first != 0 && !slices.ContainsFunc(values, func(v int64) bool { return v != first }) {
+		return column.Repeated(string(text), len(values))
+	}
 	out := column.NewText(len(values), len(values)*len(text))
 	for _, v := range values {
 		if v != 0 {
@@ -64,6 +68,9 @@ func formatted(values column.Ints, format func([]byte, int64) []byte) *column.Te
 
 // filled returns values with a default in place of each blank.
 func filled(values *column.Text, rows int, blank string) *column.Text {
+	if values.Blank() {
+		return column.Repeated(blank, rows)
+	}
 	out := column.NewText(rows, values.Bytes()+rows*len(blank))
 	for row := range rows {
 		if v := values.At(row); v != "" {
