@@ -2,7 +2,6 @@ package master
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/store/record"
@@ -22,17 +21,47 @@ func (d *Draft) Merge(ctx context.Context, merges record.Merges, provisional map
 	return nil
 }
 
-// mergeWithin holds an object's losers as columns, which take a fraction of an
-// Entity's memory, so that it can rewrite each range once.
+// mergeWithin rewrites each of an object's ranges once. It takes a few at a time, and holds as columns only the losers
+// that are in them or that join a winner in them.
 func (d *Draft) mergeWithin(
 	ctx context.Context, object string, merges record.Merges, provisional map[int64]bool,
 ) error {
-	losers := Whole()
-	losers.VIDs = slices.Sorted(maps.Keys(merges))
-	chunks, err := d.readAll(ctx, d.Ranges[object], losers)
-	if err != nil {
-		return err
+	const rangesOfLosers = 16
+	before := slices.Clone(d.Ranges[object])
+	needed := make([][]int64, len(before))
+	for loser, winner := range merges {
+		for _, vid := range [...]int64{loser, winner} {
+			if at, found := d.RangeOf(object, vid); found {
+				needed[at] = append(needed[at], loser)
+			}
+		}
 	}
+	first, losers := 0, Whole()
+	for at := range before {
+		losers.VIDs = append(losers.VIDs, needed[at]...)
+		if len(losers.VIDs) == 0 || len(losers.VIDs) < rangesOfLosers*d.RangeSize && at < len(before)-1 {
+			continue
+		}
+		slices.Sort(losers.VIDs)
+		losers.VIDs = slices.Compact(losers.VIDs)
+		chunks, err := d.readAll(ctx, before, losers)
+		if err != nil {
+			return err
+		}
+		if err := d.absorb(ctx, before[first:at+1], chunks, merges, provisional); err != nil {
+			return err
+		}
+		first = at + 1
+		losers.VIDs = nil
+	}
+	return nil
+}
+
+// absorb makes the merges' changes to some neighbouring ranges. It is given the losers, by range.
+func (d *Draft) absorb(
+	ctx context.Context, ranges []Range, chunks []*Chunk, merges record.Merges, provisional map[int64]bool,
+) error {
+	object := ranges[0].Object
 	var vids []int64
 	losersOf := map[int64][]int64{}
 	for _, chunk := range chunks {
@@ -43,7 +72,8 @@ func (d *Draft) mergeWithin(
 		}
 	}
 	slices.Sort(vids)
-	return d.Edit(ctx, object, slices.Compact(vids), func(e *record.Entity) error {
+	vids = between(slices.Compact(vids), ranges[0].From, ranges[len(ranges)-1].To)
+	return d.Edit(ctx, object, vids, func(e *record.Entity) error {
 		if winner, lost := merges[e.VID]; lost {
 			e.YieldTo(winner)
 		}
