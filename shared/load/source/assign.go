@@ -14,7 +14,7 @@ import (
 
 // placement has, for some new keys in order, their VIDs and the flags that they gain.
 type placement struct {
-	vids  []int64
+	vids  []recordRef
 	flags []uint16
 }
 
@@ -34,8 +34,10 @@ func (p *planner) assign(ctx context.Context, object string, input *objectInput)
 	if err != nil {
 		return nil, err
 	}
-	placed := &placement{make([]int64, input.newKeys()), make([]uint16, input.newKeys())}
 	decided = p.placeTakenBack(object, decided)
+	// One process holds these for the whole load, so the VIDs take the place of the references.
+	placed := &placement{decided.Records[:input.newKeys()], make([]uint16, input.newKeys())}
+	firstNew := recordRef(p.draft.NextVID)
 	p.assignVIDs(object, placed, decided)
 	if input.Batches == 0 {
 		return placed, nil
@@ -46,7 +48,11 @@ func (p *planner) assign(ctx context.Context, object string, input *objectInput)
 	if !p.run.Job.Saves() {
 		return placed, nil
 	}
-	return placed, p.updateSuspects(ctx, object, placed, decided)
+	// A waiting row can only join a record that is in the hub.
+	decided.Asks = slices.DeleteFunc(decided.Asks, func(link match.Link) bool {
+		return decided.Records[link.Other] >= firstNew && placed.has(int(link.Other), waiting)
+	})
+	return placed, p.updateSuspects(ctx, object, decided)
 }
 
 // assignVIDs gives each new key the VID of the stored record that it matched, or
@@ -55,12 +61,11 @@ func (p *planner) assignVIDs(object string, placed *placement, decided decisions
 	suspects := p.suspectRows(len(placed.vids), decided)
 	directory := p.directory()
 	matches := p.matches[object]
-	next := p.draft.NextVID
+	next := recordRef(p.draft.NextVID)
 	for row := range placed.vids {
 		switch record := decided.Records[row]; {
 		case record.isStored():
 			matches.Act++
-			placed.vids[row] = int64(record)
 			if decided.Waiting[int64(record)] {
 				placed.mark(row, waiting)
 			}
@@ -80,6 +85,7 @@ func (p *planner) assignVIDs(object string, placed *placement, decided decisions
 		default:
 			matches.Unmatched++
 			p.markCandidate(placed, row)
+			placed.vids[row] = 0
 			if p.source.Unmatched != config.UnmatchedSkip {
 				placed.vids[row] = next
 				next++
@@ -89,7 +95,7 @@ func (p *planner) assignVIDs(object string, placed *placement, decided decisions
 			placed.mark(row, inHub)
 		}
 	}
-	p.draft.NewEntities(object, int(next-p.draft.NextVID))
+	p.draft.NewEntities(object, int(int64(next)-p.draft.NextVID))
 	p.matches[object] = matches
 }
 
@@ -113,7 +119,7 @@ func (p *planner) markCandidate(placed *placement, row int) {
 }
 
 // updateSuspects closes the tasks that the load has settled, and opens those that it has found.
-func (p *planner) updateSuspects(ctx context.Context, object string, placed *placement, decided decisions) error {
+func (p *planner) updateSuspects(ctx context.Context, object string, decided decisions) error {
 	if len(decided.Asks)+len(decided.Settled)+len(decided.Waiting)+len(decided.TakenBack.Doubts) == 0 {
 		return nil
 	}
@@ -126,18 +132,8 @@ func (p *planner) updateSuspects(ctx context.Context, object string, placed *pla
 		joined := decided.Waiting[t.VID] && decided.Merges[t.VID] != 0
 		return joined || decided.Settled[pairOf(t.VID, m.VID)]
 	})
-	// A waiting row can only join a record that is in the hub.
-	asks := slices.DeleteFunc(slices.Clone(decided.Asks), func(link match.Link) bool {
-		other := decided.Records[link.Other]
-		return !other.isStored() && placed.has(int(other), waiting)
-	})
 	decided.TakenBack.tell(queue, object, p.run.Job.ID)
-	linkage.OpenSuspects(queue, object, p.run.Job.ID, asks, func(row int32) int64 {
-		record := decided.Records[row]
-		if record.isStored() {
-			return int64(record)
-		}
-		return placed.vids[record]
-	})
+	vidOf := func(row int32) int64 { return int64(decided.Records[row]) }
+	linkage.OpenSuspects(queue, object, p.run.Job.ID, decided.Asks, vidOf)
 	return queue.Save(ctx, p.draft)
 }

@@ -144,7 +144,7 @@ func (l *load) place(ctx context.Context, number int) (*keyTable, error) {
 			return nil, err
 		}
 		for row, key := range keys {
-			p.VIDs[key] = placed.vids[row]
+			p.VIDs[key] = int64(placed.vids[row])
 			p.mark(int(key), keyFlag(placed.flags[row]))
 		}
 	}
