@@ -66,7 +66,7 @@ func Open(ctx context.Context, dir string) (*Local, error) {
 	h.Engine = &job.Engine{
 		Ports: job.Ports{
 			Exchange:  folder.Exchange(dir),
-			Data:      folder.Private(h.DataDir),
+			Data:      folder.WithScratch(h.DataDir, staging.Root),
 			State:     h.state,
 			Leases:    h.leases,
 			Mail:      mailer{h},

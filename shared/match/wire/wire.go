@@ -1,16 +1,15 @@
 // Package wire passes the matcher's work between stages. A type lists its fields once, in a method that takes a
-// Stream, and that method both writes and reads it. Lists with an item per row go in pieces, since gob would hold
-// each in memory several times over.
+// Stream, and that method both writes and reads it. Lists with an item per row go as they lie in memory, since gob
+// would hold each several times over. So a stream is only for the machines of one job.
 package wire
 
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"io"
-	"slices"
+	"unsafe"
 )
 
 // Stream is being either written or read. After an error it does nothing more.
@@ -31,18 +30,17 @@ func (s *Stream) Err() error { return s.err }
 
 // Number is an item of a List.
 type Number interface {
-	bool | byte | uint16 | int32 | uint32 | int64 | uint64
+	~bool | ~byte | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64
 }
 
-// piece is how many items are converted at a time.
-const piece = 1 << 16
+const bufferBytes = 1 << 16
 
 // List passes a list of numbers.
 func List[T Number](s *Stream, list *[]T) {
 	// A longer list is damage, and must not be allocated.
 	const longest = 1 << 34
-	length := int64(len(*list))
-	s.fixed(&length)
+	length := len(*list)
+	Int(s, &length)
 	if s.err == nil && (length < 0 || length > longest) {
 		s.err = errors.New("a list has an impossible length")
 	}
@@ -52,17 +50,15 @@ func List[T Number](s *Stream, list *[]T) {
 	if s.reader != nil && length > 0 {
 		*list = make([]T, length)
 	}
-	for some := range slices.Chunk(*list, piece) {
-		s.fixed(some)
-	}
+	fixed(s, *list)
 }
 
 // Int passes a number.
 func Int(s *Stream, value *int) {
-	wide := int64(*value)
-	s.fixed(&wide)
+	wide := []int64{int64(*value)}
+	fixed(s, wide)
 	if s.reader != nil {
-		*value = int(wide)
+		*value = int(wide[0])
 	}
 }
 
@@ -106,19 +102,22 @@ func Each[T any](s *Stream, list *[]T, pass func(*Stream, *T)) {
 	}
 }
 
-func (s *Stream) fixed(data any) {
+// fixed passes a list whose length both ends know.
+func fixed[T Number](s *Stream, list []T) {
+	var item T
+	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(list))), len(list)*int(unsafe.Sizeof(item)))
 	switch {
 	case s.err != nil:
 	case s.writer != nil:
-		s.err = binary.Write(s.writer, binary.LittleEndian, data)
+		_, s.err = s.writer.Write(data)
 	default:
-		s.err = binary.Read(s.reader, binary.LittleEndian, data)
+		_, s.err = io.ReadFull(s.reader, data)
 	}
 }
 
 // Write writes a value that passes itself.
 func Write[T any, P Passer[T]](w io.Writer, value P) error {
-	buffered := bufio.NewWriterSize(w, piece)
+	buffered := bufio.NewWriterSize(w, bufferBytes)
 	s := Writing(buffered)
 	value.Pass(s)
 	return errors.Join(s.Err(), buffered.Flush())
@@ -126,7 +125,7 @@ func Write[T any, P Passer[T]](w io.Writer, value P) error {
 
 // Read is the reverse of Write.
 func Read[T any, P Passer[T]](r io.Reader) (P, error) {
-	s, value := Reading(bufio.NewReaderSize(r, piece)), P(new(T))
+	s, value := Reading(bufio.NewReaderSize(r, bufferBytes)), P(new(T))
 	value.Pass(s)
 	return value, s.Err()
 }

@@ -36,10 +36,18 @@ type Store struct {
 	// elsewhere holds the keys that have one of the redirected prefixes.
 	elsewhere  *Store
 	redirected []string
+	// scratch, if set, starts the keys that need not outlast a power cut.
+	scratch string
 }
 
 // Private returns a store that only its owner can read.
 func Private(dir string) *Store { return &Store{dir: dir} }
+
+// WithScratch is Private for a store whose keys under a prefix are of no use after a power cut. Writing those does
+// not wait for the disk.
+func WithScratch(dir, prefix string) *Store { return &Store{dir: dir, scratch: prefix} }
+
+func (s *Store) lasts(key string) bool { return s.scratch == "" || !strings.HasPrefix(key, s.scratch) }
 
 // Exchange returns the store of a hub's inbound and outbound folders, which
 // other programs use too. The rest of the hub's folder is out of its reach.
@@ -47,7 +55,7 @@ func Exchange(hub string) *Store { return &Store{dir: hub, exchange: true} }
 
 // Redirect keeps a private store's files with some prefixes in another folder. It must precede any use.
 func (s *Store) Redirect(dir string, prefixes ...string) {
-	s.elsewhere = Private(dir)
+	s.elsewhere = WithScratch(dir, s.scratch)
 	s.redirected = prefixes
 }
 

@@ -61,7 +61,8 @@ type writer struct {
 	key, temporary, name string
 	// written counts the file's bytes, and sent those of them that the disk has been given.
 	written, sent int64
-	closed        bool
+	// lasting is unset for a scratch file.
+	lasting, closed bool
 }
 
 // Create implements files.Store.
@@ -96,12 +97,13 @@ func (s *Store) create(top, key, name string) (*writer, error) {
 	dir := path.Dir(name)
 	s.sweepOnce(root, top, dir)
 	w := &writer{root: root, key: key, name: name, temporary: path.Join(dir, temporaryPrefix+rand.Text())}
+	w.lasting = s.lasts(key)
 	for range createAttempts {
 		w.file, err = root.OpenFile(w.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode&^executeBits)
 		if !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
-		folderErr := makeFolders(root, dir, mode)
+		folderErr := w.makeFolders(dir, mode)
 		raced := errors.Is(folderErr, fs.ErrNotExist) || errors.Is(folderErr, fs.ErrExist)
 		if folderErr != nil && !raced {
 			err = folderErr
@@ -137,11 +139,11 @@ func (s *Store) sweepOnce(root *os.Root, top, dir string) {
 	}
 }
 
-func makeFolders(root *os.Root, dir string, mode fs.FileMode) error {
-	err := root.MkdirAll(dir, mode)
-	for err == nil && dir != "." {
+func (w *writer) makeFolders(dir string, mode fs.FileMode) error {
+	err := w.root.MkdirAll(dir, mode)
+	for err == nil && w.lasting && dir != "." {
 		dir = path.Dir(dir)
-		err = syncFolder(root, dir)
+		err = syncFolder(w.root, dir)
 	}
 	return err
 }
@@ -158,7 +160,7 @@ func syncFolder(root *os.Root, dir string) error {
 func (w *writer) Write(data []byte) (int, error) {
 	n, err := w.file.Write(data)
 	w.written += int64(n)
-	for ; w.written-w.sent >= writebackBytes; w.sent += writebackBytes {
+	for ; w.lasting && w.written-w.sent >= writebackBytes; w.sent += writebackBytes {
 		startWriteback(w.file, w.sent, writebackBytes)
 	}
 	return n, err
@@ -172,12 +174,15 @@ func (w *writer) CommitNew() error { return w.commit(w.root.Link) }
 func (w *writer) commit(publish func(temporary, name string) error) error {
 	defer w.Abort()
 	// The kernel's own stamp is too coarse to tell quick rewrites apart.
-	err := errors.Join(w.root.Chtimes(w.temporary, time.Time{}, time.Now()), w.file.Sync())
+	err := w.root.Chtimes(w.temporary, time.Time{}, time.Now())
+	if err == nil && w.lasting {
+		err = w.file.Sync()
+	}
 	if err == nil {
 		// It is still open, and so still locked.
 		err = publish(w.temporary, w.name)
 	}
-	if err == nil {
+	if err == nil && w.lasting {
 		err = syncFolder(w.root, path.Dir(w.name))
 	}
 	if err != nil {
