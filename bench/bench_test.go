@@ -30,7 +30,7 @@ func TestSuitesPrintTheirTables(t *testing.T) {
 		`1k \| [\d.]+ m?s \| [\d.]+ m?s \| [\d.]+ m?s \| [\d.]+ KiB`,
 		`With source views \| [\d.]+ m?s`,
 		`Search by name \| [\d.]+ m?s`,
-		`First load: write \| 1 \| [\d.]+ m?s \| \d+ MiB \| 1 MiB \| 1 MiB`,
+		`First load: write \| [\d.]+ m?s \| [\d.]+ m?s \| 1 \| [\d.]+ m?s \| \d+ MiB \| 1 MiB \| 1 MiB`,
 	} {
 		if !regexp.MustCompile(`(?m)^\| ` + line + ` \|`).Match(out) {
 			t.Errorf("no line matches %s in:\n%s", line, out)

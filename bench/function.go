@@ -36,6 +36,7 @@ func serveFunction(ctx context.Context, function job.Function) (err error) {
 	local.State = meteredState{local.State, m}
 	// As on AWS, nothing stays in memory or locked from one invocation to the next.
 	local.Memory = 0
+	local.WholeRows = 0
 	local.Leases = expiring.Keeper{State: local.State, Now: local.Now}
 	local.Pipeline = pipeline.Standard()
 	local.Runner = idleRunner{}

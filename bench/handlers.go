@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/tributary-mdm/tributary/functions/handler"
 	"github.com/tributary-mdm/tributary/shared/config"
 )
@@ -24,8 +22,8 @@ func (b *bench) handlers() {
 }
 
 func (t *trial) invoked(step string, h *folder, kind config.Kind, subscription string) {
-	_, used := h.walk(kind, handler.StartEvent{Subscription: subscription})
-	t.grid.add(step, sum(slices.Concat(used...)).cost)
+	waves := h.walk(kind, handler.StartEvent{Subscription: subscription})
+	t.grid.add(step, sum(invocations(waves)).cost)
 	h.remove("outbound")
 }
 

@@ -2,22 +2,18 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 
 	"github.com/tributary-mdm/tributary/functions/handler"
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/hub/pipeline"
 	"github.com/tributary-mdm/tributary/shared/job"
 )
-
-// minorShare leaves out the stages that move under a hundredth of their job's bytes.
-const minorShare = 100
 
 // usage is what some invocations took.
 type usage struct {
@@ -34,62 +30,54 @@ func sum(all []usage) (s usage) {
 	return s
 }
 
-// largestCores is what Lambda gives its largest functions. Each core has work in memory.
-const largestCores = "6"
-
 // lambda takes jobs through the Lambda handlers as Step Functions would, but
 // one invocation at a time, so that each has the machine to itself.
 func (b *bench) lambda() {
-	totals := [][]string{{
-		"Job", "Invocations", "Their time", "Their CPU", "Most memory",
-		"Read", "Written", "GETs", "PUTs and lists", "State reads", "State writes",
-	}}
-	stages := [][]string{slices.Concat([]string{"Stage"}, worstColumns)}
+	report := newLambdaReport(b)
 	others := [][]string{slices.Concat([]string{"Job"}, worstColumns)}
 	for _, size := range b.sizes() {
 		h := b.newHub("wide")
 		h.writePeople(size)
-		run := func(step string, kind config.Kind, subscription string) {
-			names, used := h.walk(kind, handler.StartEvent{Subscription: subscription})
-			s := sum(slices.Concat(used...))
-			for i, shards := range used {
-				if size == b.rows && sum(shards).bytes() > s.bytes()/minorShare {
-					stages = append(stages, append([]string{step + ": " + names[i]}, worst(shards)...))
-				}
-			}
-			b.note(count(size)+" "+step, s.cost)
-			totals = append(totals, []string{
-				step + ", " + count(size), strconv.Itoa(s.calls),
-				seconds(s.Wall), seconds(s.CPU), mebibytes(s.Peak), mebibytes(s.Read), mebibytes(s.Written),
-				fmt.Sprint(s.Gets), fmt.Sprint(s.Puts), fmt.Sprint(s.StateReads), fmt.Sprint(s.StateWrites),
-			})
-		}
-		run("First load", config.KindSource, "load")
-		run("First delta", config.KindTarget, "delta")
+		report.run(h, size, "First load", config.KindSource, "load")
+		report.run(h, size, "First delta", config.KindTarget, "delta")
 		h.upload("people_changes.csv", "crm")
-		run("Load of 1%", config.KindSource, "load")
-		run("Delta of 1%", config.KindTarget, "delta")
+		report.run(h, size, "Load of 1%", config.KindSource, "load")
+		report.run(h, size, "Delta of 1%", config.KindTarget, "delta")
 		if size == b.rows {
 			others = append(others, h.heavyJobs()...)
 		}
 		h.remove(".")
 	}
-	b.table("Lambda handlers: whole jobs", totals)
-	b.paragraph("Each invocation is a new process on this machine, over local files and SQLite, " +
-		"so the times include a cold start and no network. " +
-		"Bytes and requests are those that the S3 adapter would make for the same calls.")
-	b.table("Lambda handlers: the worst shard of each stage that handles records, at "+count(b.rows), stages)
+	report.print()
 	b.table("Lambda handlers: the worst invocation of other heavy jobs, at "+count(b.rows), others)
+}
+
+// scale is the part of lambda that is worth its time on tens of millions of rows.
+func (b *bench) scale() {
+	report, h := newLambdaReport(b), b.newHub("wide")
+	defer h.remove(".")
+	h.writePeople(b.rows)
+	report.run(h, b.rows, "First load", config.KindSource, "load")
+	h.derive(h, "inbound/claims/people.csv", claimant)
+	report.run(h, b.rows, "A second source, with a fifth of the doctors", config.KindSource, "load_claims")
+	report.print()
+}
+
+// directory loads a file as wide as NPPES.
+func (b *bench) directory() {
+	report, h := newLambdaReport(b), b.newHub("directory")
+	defer h.remove(".")
+	h.writeNPPES(b.rows)
+	report.run(h, b.rows, "A directory of 330 columns", config.KindSource, "load_directory")
+	report.print()
 }
 
 // heavyJobs runs the other jobs that handle every record, on a loaded hub and on copies of its feed.
 func (h *folder) heavyJobs() (rows [][]string) {
 	run := func(step string, on *folder, kind config.Kind, event handler.StartEvent) {
-		names, used := on.walk(kind, event)
-		for i, shards := range used {
-			h.note(step+": "+names[i], sum(shards).cost)
-		}
-		rows = append(rows, append([]string{step}, worst(slices.Concat(used...))...))
+		all := invocations(on.walk(kind, event))
+		h.note(step, sum(all).cost)
+		rows = append(rows, append([]string{step}, worst(all)...))
 		on.remove("outbound")
 	}
 	start := func(subscription string) handler.StartEvent { return handler.StartEvent{Subscription: subscription} }
@@ -117,28 +105,31 @@ func (h *folder) heavyJobs() (rows [][]string) {
 	return rows
 }
 
-var worstColumns = []string{"Invocations", "Slowest", "Most memory", "Most read", "Most written", "Most requests"}
-
-func worst(shards []usage) []string {
-	var wall float64
-	var read, written, requests int64
-	for _, u := range shards {
-		wall = max(wall, u.Wall)
-		read = max(read, u.Read)
-		written = max(written, u.Written)
-		requests = max(requests, u.Gets+u.Puts)
-	}
-	return []string{
-		strconv.Itoa(len(shards)), seconds(wall), mebibytes(sum(shards).Peak),
-		mebibytes(read), mebibytes(written), fmt.Sprint(requests),
-	}
+// wave is some invocations of a stage that could all run at once.
+type wave struct {
+	stage  string
+	shards []usage
 }
 
-// walk runs a job. It returns its steps' names, and the invocations of each, which could all run at once.
-func (h *folder) walk(kind config.Kind, event handler.StartEvent) (names []string, used [][]usage) {
+func invocations(waves []wave) (all []usage) {
+	for _, w := range waves {
+		all = append(all, w.shards...)
+	}
+	return all
+}
+
+// longestChain is how many seconds the waves would take if each one's invocations did run at once.
+func longestChain(waves []wave) (seconds float64) {
+	for _, w := range waves {
+		seconds += slices.MaxFunc(w.shards, func(a, b usage) int { return cmp.Compare(a.Wall, b.Wall) }).Wall
+	}
+	return seconds
+}
+
+// walk runs a job, and returns its invocations.
+func (h *folder) walk(kind config.Kind, event handler.StartEvent) []wave {
 	receipt, started := invoke[handler.Receipt](h, job.Start, event)
-	names = []string{string(job.Start)}
-	used = [][]usage{{started}}
+	waves := []wave{{string(job.Start), []usage{started}}}
 	stages := pipeline.Standard().Stages[kind]
 	call := func(_ context.Context, m job.Message) (outcome job.Outcome, _ error) {
 		stage := stages[slices.IndexFunc(stages, func(s job.Stage) bool { return s.Name == m.Stage })]
@@ -151,10 +142,10 @@ func (h *folder) walk(kind config.Kind, event handler.StartEvent) (names []strin
 		}
 		expect(outcome.Action != job.ActionSkip, "%s was skipped", event.Subscription)
 		if m.Shard == 0 {
-			names = append(names, stage.Name)
-			used = append(used, nil)
+			waves = append(waves, wave{stage: stage.Name})
 		}
-		used[len(used)-1] = append(used[len(used)-1], all)
+		last := &waves[len(waves)-1]
+		last.shards = append(last.shards, all)
 		return outcome, nil
 	}
 	inTurn := func(ctx context.Context, shards []job.Message, call func(context.Context, job.Message) error) error {
@@ -166,14 +157,17 @@ func (h *folder) walk(kind config.Kind, event handler.StartEvent) (names []strin
 	check(job.Walk(h.ctx, receipt.ID, stages, job.Walker{Call: call, Shards: inTurn}))
 	receipt, finished := invoke[handler.Receipt](h, job.Finish, handler.FinishEvent{Job: receipt.ID})
 	expect(receipt.Status == job.Completed, "%s was %s", event.Subscription, receipt.Status)
-	return append(names, string(job.Finish)), append(used, []usage{finished})
+	return append(waves, wave{string(job.Finish), []usage{finished}})
 }
+
+// defaultFunction has the cores of 3,008 MB, and the limit on the heap that a deployment gives it.
+var defaultFunction = []string{"GOMAXPROCS=2", "GOMEMLIMIT=2556MiB"}
 
 // invoke runs this program again, as a function.
 func invoke[Out, In any](h *folder, function job.Function, event In) (Out, usage) {
 	cmd := exec.CommandContext(h.ctx, must(os.Executable()))
 	printed := &bytes.Buffer{}
-	cmd.Env = append(os.Environ(), functionVariable+"="+string(function), "GOMAXPROCS="+largestCores)
+	cmd.Env = slices.Concat(os.Environ(), defaultFunction, []string{functionVariable + "=" + string(function)})
 	cmd.Dir = h.dir
 	cmd.Stdin = bytes.NewReader(must(json.Marshal(event)))
 	cmd.Stdout = printed

@@ -32,13 +32,15 @@ type bench struct {
 }
 
 var suites = map[string]func(*bench){
-	"headline": (*bench).headline,
-	"features": (*bench).features,
-	"formats":  (*bench).formats,
-	"lookups":  (*bench).lookups,
-	"small":    (*bench).smallWork,
-	"lambda":   (*bench).lambda,
-	"handlers": (*bench).handlers,
+	"headline":  (*bench).headline,
+	"features":  (*bench).features,
+	"formats":   (*bench).formats,
+	"lookups":   (*bench).lookups,
+	"small":     (*bench).smallWork,
+	"lambda":    (*bench).lambda,
+	"handlers":  (*bench).handlers,
+	"scale":     (*bench).scale,
+	"directory": (*bench).directory,
 }
 
 func main() {
@@ -48,7 +50,8 @@ func main() {
 	flag.StringVar(&b.python, "python", "python3", "a Python; Splink and DuckDB are timed too if it has them")
 	flag.IntVar(&b.rows, "rows", 1_000_000, "rows in the first load")
 	flag.Uint64Var(&b.seed, "seed", 1, "the same seed gives the same data")
-	names := flag.String("suites", "headline,features,formats,lookups,small,lambda,handlers", "the suites to run")
+	names := flag.String("suites", "headline,features,formats,lookups,small,lambda,handlers",
+		"the suites to run; scale and directory are for very many rows")
 	flag.Parse()
 
 	var err error
