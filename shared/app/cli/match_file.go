@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -81,6 +82,11 @@ func (a *app) screen(ctx context.Context, path, source string, earlier screen.Ea
 	}
 	for _, warning := range j.Warnings {
 		a.note("warning: %s", warning)
+	}
+	for _, input := range j.Inputs {
+		if len(input.UnusedColumns) > 0 {
+			a.note("The map does not use these columns: %s", strings.Join(input.UnusedColumns, ", "))
+		}
 	}
 	if err := a.printScreening(ctx, screen.Result{List: list, Job: j, Earlier: earlier}); err != nil {
 		return err

@@ -3,6 +3,8 @@ package screen
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -11,6 +13,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/load/mapping"
 	"github.com/tributary-mdm/tributary/shared/match"
+	"github.com/tributary-mdm/tributary/shared/model"
 )
 
 // gather returns one row for each of some keys, with its children, from wherever they are in the mapped list.
@@ -28,6 +31,7 @@ func gather(
 		rows.IDs[row] = xxh3.HashString(keys.At(row))
 	}
 	objects := newGatherings(fields, numbers)
+	telling := false
 	for _, piece := range mapped.Pieces {
 		entry := mapped.Entries[piece.Entry]
 		if objects[entry.Object] == nil || *cmp.Or(entry.Owner, entry.Key) != space {
@@ -37,11 +41,17 @@ func gather(
 		if err != nil {
 			return match.Rows{}, err
 		}
+		telling = telling || objects[entry.Object].anyIn(batch)
 		if entry.Owner == nil {
 			objects[entry.Object].addEntities(piece, batch)
 		} else {
 			objects[entry.Object].addChildren(batch)
 		}
+	}
+	if !telling {
+		// Calling every row unmatched would clear a list that nobody has looked at.
+		return match.Rows{}, fmt.Errorf("the list has no column that the map gives to a field that %s records are "+
+			"matched on, so no row could match: check its header against the source's map", space.Object)
 	}
 	for object, g := range objects {
 		if object == space.Object {
@@ -70,6 +80,13 @@ func newGatherings(fields []match.Field, numbers *column.Dictionary) map[string]
 		objects[f.Object.Name].fields = append(objects[f.Object.Name].fields, f.Name)
 	}
 	return objects
+}
+
+// anyIn reports whether a batch has any of the fields, besides the country.
+func (g *gathering) anyIn(batch *column.Batch) bool {
+	return slices.ContainsFunc(batch.Names(), func(name string) bool {
+		return name != model.PrimaryCountry && slices.Contains(g.fields, name)
+	})
 }
 
 // addEntities applies a piece's rows to their keys' values, so that later rows win as they do in a load.

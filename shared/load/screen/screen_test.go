@@ -108,6 +108,15 @@ again,Mei,Lindqvist,1245319599,,,,
 	}
 }
 
+func TestAListWithNothingToCompareIsNotCleared(t *testing.T) {
+	h := newHub(t)
+	list, err := screen.Put(t.Context(), h.Data, "list.csv", strings.NewReader("id,given,surname\n1,Mei,Lindqvist\n"))
+	h.Must(err)
+	if j := h.Try(list.Request("crm", "admin")); j.Status != job.Failed || !strings.Contains(j.Error, "header") {
+		t.Errorf("the screening is %s: %s", j.Status, j.Error)
+	}
+}
+
 func TestAScreeningsQueriesFillNoTable(t *testing.T) {
 	h := newHub(t)
 	h.SQL = duckdb.New(h.DataDir, duckdb.Limits{})
