@@ -1,7 +1,6 @@
 package steward
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"slices"
@@ -163,9 +162,9 @@ func (b *indexBuilder) addPlaces(t *master.Table) {
 
 func (b *indexBuilder) addWords(kind tokenKind, value string) {
 	b.buffer = normal.Fold(b.buffer[:0], value)
-	for word := range bytes.FieldsSeq(b.buffer) {
-		b.words.Add(0, string(word))
-		b.add(kind, word)
+	for word := range wordsOf(string(b.buffer)) {
+		b.words.Add(0, word)
+		b.add(kind, []byte(word))
 	}
 }
 

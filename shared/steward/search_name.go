@@ -1,6 +1,7 @@
 package steward
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 	"strings"
@@ -273,7 +274,7 @@ func (g *grader) remembered(value string) grades {
 func (g *grader) grade(value string) (found grades) {
 	g.folded = normal.Fold(g.folded[:0], value)
 	folded := string(g.folded)
-	for text := range strings.FieldsSeq(folded) {
+	for text := range wordsOf(folded) {
 		for i := range g.name.words {
 			one := g.gradeWord(i, text)
 			if one == wholeWord && text == folded {
@@ -283,6 +284,20 @@ func (g *grader) grade(value string) (found grades) {
 		}
 	}
 	return found
+}
+
+// wordsOf yields the words of a folded value and, if there are several, all of them run together.
+func wordsOf(folded string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for word := range strings.FieldsSeq(folded) {
+			if !yield(word) {
+				return
+			}
+		}
+		if strings.Contains(folded, " ") {
+			yield(strings.ReplaceAll(folded, " ", ""))
+		}
+	}
 }
 
 // gradeWord compares the query's word at a position with one of a value's.

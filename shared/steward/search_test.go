@@ -95,6 +95,7 @@ func TestSearchAsPeopleType(t *testing.T) {
 		"Karen Portr":           {"HCP:K1", "HCP:K2", "HCP:K3"},
 		"Karen Porter Urbana":   {"HCP:K3"},
 		"Karen Porter Chicago":  nil,
+		"Karen Portersmith":     {"HCP:K1"},
 		"Urbana":                nil,
 		"Bob Okafor":            {"HCP:K4"},
 		"Dr. med. Karin Muller": {"HCP:K5"},
