@@ -90,7 +90,8 @@ func (o *Object) Type() string { return strings.ToUpper(o.Name) }
 // Field returns the field of that name, in any letter case.
 func (o *Object) Field(name string) (*Field, bool) {
 	for _, f := range o.Fields {
-		if strings.EqualFold(f.Name, name) {
+		// Names are ASCII, and their lengths rule most of them out at once.
+		if len(f.Name) == len(name) && strings.EqualFold(f.Name, name) {
 			return f, true
 		}
 	}
