@@ -10,6 +10,7 @@ import (
 
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/port/lease"
+	"github.com/tributary-mdm/tributary/shared/port/state"
 )
 
 const (
@@ -64,7 +65,7 @@ func (e *Engine) Execute(ctx context.Context, m Message) (Outcome, error) {
 		outcome.Action = ActionSkip
 		err = run.Update(ctx, func(j *Job) { j.Reason = clip(next.skip) })
 	case next.fanOut:
-		err = run.Update(ctx, func(j *Job) { j.Shards = next.shards })
+		err = run.Update(state.AsProgress(ctx), func(j *Job) { j.Shards = next.shards })
 		shards = next.shards
 	}
 	if !stage.FanOut && !m.Divided {
@@ -171,7 +172,7 @@ func (e *Engine) enter(ctx context.Context, run *Run, stage Stage, status Status
 		return nil
 	}
 	now := e.Now().UTC()
-	return run.Update(ctx, func(j *Job) {
+	return run.Update(state.AsProgress(ctx), func(j *Job) {
 		for before := range i {
 			j.Stages[before].end(Completed, now)
 		}

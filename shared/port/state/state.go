@@ -84,3 +84,14 @@ type Store interface {
 	// may or may not have been made.
 	Apply(ctx context.Context, changes ...Change) error
 }
+
+type progressKey struct{}
+
+// AsProgress returns a context for changes that only say how far some work has got. A store need not wait for its
+// disk then, so a power cut may take back those that no other change has followed.
+func AsProgress(ctx context.Context) context.Context {
+	return context.WithValue(ctx, progressKey{}, true)
+}
+
+// IsProgress reports whether a context is from AsProgress.
+func IsProgress(ctx context.Context) bool { return ctx.Value(progressKey{}) != nil }

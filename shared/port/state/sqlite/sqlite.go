@@ -113,7 +113,20 @@ func (s *Store) Apply(ctx context.Context, changes ...state.Change) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	s.wrote = true
-	tx, err := s.db.BeginTx(ctx, nil)
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer conn.Close()
+	// A later commit's sync covers the whole log, and so the commits before it too.
+	durability := "PRAGMA synchronous = FULL"
+	if state.IsProgress(ctx) {
+		durability = "PRAGMA synchronous = NORMAL"
+	}
+	if _, err := conn.ExecContext(ctx, durability); err != nil {
+		return s.explain(err)
+	}
+	tx, err := conn.BeginTx(ctx, nil)
 	if err != nil {
 		return s.explain(err)
 	}
