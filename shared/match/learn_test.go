@@ -234,3 +234,14 @@ func BenchmarkMatch(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.N*len(tr.keys))/b.Elapsed().Seconds(), "rows/s")
 }
+
+func TestSingleRowsAddUpBeforeASmallHubTrains(t *testing.T) {
+	rows := population(5, 100)
+	whole := newTrial(t).add(match.Incoming, rows...)
+	trained := whole.prepare(t, match.Options{Train: true, Entities: 640}).Model()
+	for hub, want := range map[int]bool{32: true, 640: false, 655: false, 665: true} {
+		if got := whole.matcher.Outdates(trained, hub, 1); got != want || !whole.matcher.Outdates(trained, hub, 2) {
+			t.Errorf("one row into a hub of %d trains: %t, want %t, and two rows always do", hub, got, want)
+		}
+	}
+}

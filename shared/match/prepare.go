@@ -172,11 +172,17 @@ func (c *country) identify(census *score.Census) *score.Identifiers {
 func (c *country) adapt(
 	ctx context.Context, census *score.Census, training *score.Training, plan func(context.Context) error,
 ) (bool, error) {
-	shared := c.learned.Scorer.NoteShared(c.identify(census))
-	if shared {
-		c.scorer.ReadCounts()
-	}
-	if err := plan(ctx); err != nil || c.incoming() == 0 || !c.learned.Scorer.Tentative() {
+	var shared bool
+	err := parallel.All(ctx, plan, func(context.Context) error {
+		shared = c.learned.Scorer.NoteShared(c.identify(census))
+		if shared {
+			c.scorer.ReadCounts()
+		}
+		// Scoring needs the prefilter, which is quicker made beside the blocks.
+		c.scorer.Prefilter()
+		return nil
+	})
+	if err != nil || c.incoming() == 0 || !c.learned.Scorer.Tentative() {
 		return shared, err
 	}
 	if err := c.drawPairs(ctx, census, training); err != nil {

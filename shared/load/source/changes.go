@@ -226,7 +226,7 @@ func (f *changeFinder) mapsMatchedValues() bool {
 
 func (f *changeFinder) inRange(ctx context.Context, r master.Range, g *group, keys column.Ints) (changes, error) {
 	var found changes
-	var changed []*record.Entity
+	changed := f.draft.NewChunkBuilder(f.object.Name, len(keys))
 	var earlier record.Entity
 	a := newApplier(f.load, &g.keyTable, g.pieces, keys, f.draft.NextVID)
 	_, err := f.draft.Rewrite(ctx, r, a.vids(), master.Editor{
@@ -240,21 +240,19 @@ func (f *changeFinder) inRange(ctx context.Context, r master.Range, g *group, ke
 			if !differs || len(f.fields) == 0 || f.matchedValues(before) == f.matchedValues(after) {
 				return nil
 			}
-			e := &record.Entity{}
-			e.CopyFrom(after)
-			if e.IsWaiting() {
-				found.Entities.Waiting = append(found.Entities.Waiting, e.VID)
-				e.StopWaiting()
+			if after.IsWaiting() {
+				found.Entities.Waiting = append(found.Entities.Waiting, after.VID)
+				after = f.draft.Deriver().AsRecord(after)
 			}
-			changed = append(changed, e)
+			changed.Add(after)
 			return nil
 		},
 	})
-	if err != nil || len(changed) == 0 {
+	if err != nil {
 		return found, err
 	}
 	// A record that the load retires has no rows here, and is left as it was stored.
-	if rows := linkage.Stored(f.draft.ChunkOf(f.object.Name, changed), match.Hub, f.fields); len(rows.Groups) > 0 {
+	if rows := linkage.Stored(changed.Chunk(), match.Hub, f.fields); len(rows.Groups) > 0 {
 		found.rows = []linkage.StoredRows{rows}
 	}
 	return found, nil

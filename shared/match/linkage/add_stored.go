@@ -2,6 +2,7 @@ package linkage
 
 import (
 	"context"
+	"runtime"
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
@@ -53,6 +54,20 @@ func (c storedChoice) rows(object string) (total int) {
 	return total
 }
 
+// batches divides the ranges into runs that have rowsWorthAdding, but not so few runs that a core has none.
+func (c storedChoice) batches(object string) [][]master.Range {
+	longest := max(1, len(c.ranges)/(2*runtime.GOMAXPROCS(0)))
+	var all [][]master.Range
+	for rest := c.ranges; len(rest) > 0; rest = rest[len(c.ranges):] {
+		c.ranges = rest[:1]
+		for len(c.ranges) < min(longest, len(rest)) && c.rows(object) < rowsWorthAdding {
+			c.ranges = rest[:len(c.ranges)+1]
+		}
+		all = append(all, c.ranges)
+	}
+	return all
+}
+
 // addStored adds the chosen records to the input, and notes where each row came from.
 func (l *Linker) addStored(
 	ctx context.Context, input *match.Input, origins *Origins, snapshot *master.Snapshot, choice storedChoice,
@@ -61,14 +76,19 @@ func (l *Linker) addStored(
 	selection := Selection(fields)
 	selection.VIDs = choice.vids
 	input.Expect(choice.rows(l.Object.Name))
-	return parallel.InOrder(ctx, len(choice.ranges), func(ctx context.Context, i int) ([]StoredRows, error) {
-		chunk, err := snapshot.Read(ctx, choice.ranges[i], selection)
-		if err != nil {
-			return nil, err
+	batches := choice.batches(l.Object.Name)
+	return parallel.InOrder(ctx, len(batches), func(ctx context.Context, i int) ([]StoredRows, error) {
+		var sides []StoredRows
+		for _, r := range batches[i] {
+			chunk, err := snapshot.Read(ctx, r, selection)
+			if err != nil {
+				return nil, err
+			}
+			hub := storedExcept(chunk, match.Hub, fields, choice.replaced)
+			hub.Holds = choice.holds.of(chunk.Entity(), hub.Groups)
+			sides = append(sides, hub, storedExcept(chunk, match.Directory, fields, choice.replaced))
 		}
-		hub := storedExcept(chunk, match.Hub, fields, choice.replaced)
-		hub.Holds = choice.holds.of(chunk.Entity(), hub.Groups)
-		return []StoredRows{hub, storedExcept(chunk, match.Directory, fields, choice.replaced)}, nil
+		return joinSmall(sides), nil
 	}, func(sides []StoredRows) error { return origins.add(ctx, input, sides...) })
 }
 

@@ -1,9 +1,29 @@
 package linkage
 
 import (
+	"slices"
+
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/match"
 )
+
+// rowsWorthAdding is how many rows make the matcher's work for each batch small beside that for its rows.
+const rowsWorthAdding = 16 << 10
+
+// joinSmall returns the same rows in the same order, with small neighbours of one side joined.
+func joinSmall(all []StoredRows) []StoredRows {
+	all = slices.DeleteFunc(slices.Clone(all), func(r StoredRows) bool { return len(r.Groups) == 0 })
+	var joined []StoredRows
+	for len(all) > 0 {
+		n := 1
+		for rows := len(all[0].Groups); n < len(all) && all[n].Side == all[0].Side && rows < rowsWorthAdding; n++ {
+			rows += len(all[n].Groups)
+		}
+		joined = append(joined, joinStored(all[:n]))
+		all = all[n:]
+	}
+	return joined
+}
 
 // joinStored makes one of several StoredRows of the same side and fields. The matcher has work to do for each that
 // it is given, however few its rows.
@@ -18,6 +38,7 @@ func joinStored(parts []StoredRows) StoredRows {
 		joined.IDs = append(joined.IDs, part.IDs...)
 		joined.Groups = append(joined.Groups, part.Groups...)
 		joined.Master = append(joined.Master, part.Master...)
+		joined.Holds = append(joined.Holds, part.Holds...)
 		for row := range part.Groups {
 			joined.Contributions = append(joined.Contributions, part.Contributions.At(row))
 		}

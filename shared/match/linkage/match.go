@@ -67,7 +67,7 @@ func (l *Linker) Match(
 	m := &matching{scope: s, run: run, steps: steps, use: use}
 	surveys := exchange(m, "surveys", staging.Gob[survey](nil))
 	err = steps.Each(ctx, s.surveyParts(), func(part int) error {
-		found, err := s.survey(part)
+		found, err := s.survey(ctx, part)
 		if err != nil {
 			return err
 		}
@@ -173,7 +173,7 @@ func (m *matching) addSource(ctx context.Context, input *match.Input, origins *O
 		if err != nil {
 			return err
 		}
-		return origins.add(ctx, input, markChanged(changed)...)
+		return origins.add(ctx, input, markChanged(joinSmall(changed))...)
 	}
 	source -= len(m.request.Changed)
 	chosen, err := m.chosen().Get(ctx, m.steps, 0, source)

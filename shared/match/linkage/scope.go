@@ -2,9 +2,9 @@ package linkage
 
 import (
 	"context"
-	"errors"
 	"slices"
 
+	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/store/master"
@@ -66,26 +66,36 @@ func (s *scope) surveyParts() int {
 func (s *scope) readsRows() bool { return s.byBlocks || s.hub > largeHub }
 
 // survey looks at one part's incoming rows, and another's changed ones.
-func (s *scope) survey(part int) (found survey, err error) {
-	note := func(rows match.Rows) error {
-		found.add(survey{Countries: rows.Countries()})
-		if s.byBlocks {
-			found.Keys = master.UnpackKeys(found.Keys, s.Matcher.BlockKeys(s.learned, rows))
+func (s *scope) survey(ctx context.Context, part int) (survey, error) {
+	var incoming, changed survey
+	err := parallel.All(ctx, func(context.Context) error {
+		if part >= len(s.request.Incoming) || s.request.Incoming[part] == 0 || !s.readsRows() {
+			return nil
 		}
-		return nil
+		return s.request.Rows(part, func(rows match.Rows) error {
+			s.note(&incoming, rows)
+			return nil
+		})
+	}, func(context.Context) error {
+		if part >= len(s.request.Changed) {
+			return nil
+		}
+		all, err := s.request.ChangedRows(part)
+		for _, rows := range joinSmall(all) {
+			changed.Changed = append(changed.Changed, slices.Compact(slices.Clone(rows.Groups))...)
+			s.note(&changed, rows.Rows)
+		}
+		return err
+	})
+	incoming.add(changed)
+	return incoming, err
+}
+
+func (s *scope) note(found *survey, rows match.Rows) {
+	found.add(survey{Countries: rows.Countries()})
+	if s.byBlocks {
+		found.Keys = master.UnpackKeys(found.Keys, s.Matcher.BlockKeys(s.learned, rows))
 	}
-	if part < len(s.request.Incoming) && s.request.Incoming[part] > 0 && s.readsRows() {
-		err = s.request.Rows(part, note)
-	}
-	if part >= len(s.request.Changed) || err != nil {
-		return found, err
-	}
-	changed, err := s.request.ChangedRows(part)
-	for _, rows := range changed {
-		found.Changed = append(found.Changed, slices.Compact(slices.Clone(rows.Groups))...)
-		err = errors.Join(err, note(rows.Rows))
-	}
-	return found, err
 }
 
 // training is the part of match.Options that a scope decides.

@@ -26,6 +26,20 @@ func (s *Snapshot) newBuilder(entity string, entities int) *builder {
 	return &builder{chunk: s.newChunk(entity), rows: entities + entities/2}
 }
 
+// ChunkBuilder is ChunkOf for entities that are derived already, and come one at a time. It keeps none of them.
+type ChunkBuilder struct{ builder *builder }
+
+// NewChunkBuilder returns one with room for about so many of an object's entities.
+func (s *Snapshot) NewChunkBuilder(object string, entities int) ChunkBuilder {
+	return ChunkBuilder{s.newBuilder(object, entities)}
+}
+
+// Add appends an entity, whose VID is above the last one's.
+func (b ChunkBuilder) Add(e *record.Entity) { b.builder.add(e) }
+
+// Chunk returns the entities. No more may be added.
+func (b ChunkBuilder) Chunk() *Chunk { return b.builder.finish() }
+
 // ChunkOf returns entities of an object that are not stored, in VID order, as they would be read if they were.
 func (s *Snapshot) ChunkOf(object string, entities []*record.Entity) *Chunk {
 	b := s.newBuilder(object, len(entities))
