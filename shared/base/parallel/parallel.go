@@ -23,6 +23,11 @@ func AtMost(ctx context.Context, n, atOnce int, work func(ctx context.Context, i
 	return run(ctx, n, min(atOnce, runtime.GOMAXPROCS(0)), work)
 }
 
+// Staggered is Each for work that computes and then waits for storage. Twice as many pieces run at once.
+func Staggered(ctx context.Context, n int, work func(ctx context.Context, i int) error) error {
+	return run(ctx, n, 2*runtime.GOMAXPROCS(0), work)
+}
+
 // All runs a few tasks at once, however many cores there are, so that their waits for storage overlap.
 func All(ctx context.Context, tasks ...func(context.Context) error) error {
 	return run(ctx, len(tasks), len(tasks), func(ctx context.Context, i int) error { return tasks[i](ctx) })

@@ -72,7 +72,7 @@ func (d *dataJob) costOf(t task) int {
 	return cost
 }
 
-// eachTask does this shard's tasks on all cores, and stages their results. Small ones mostly wait for storage.
+// eachTask does this shard's tasks on all cores, and stages their results. Small ones also wait for storage.
 func eachTask[T any](
 	ctx context.Context, d *dataJob, stage string, work func(context.Context, task) (T, error),
 ) (job.Next, error) {
@@ -81,7 +81,7 @@ func eachTask[T any](
 		return job.Continue(), err
 	}
 	tasks := shards[d.Shard]
-	each := parallel.Overlap
+	each := parallel.Staggered
 	if slices.ContainsFunc(tasks, func(t task) bool { return d.costOf(t) > 2*openingCost }) {
 		each = parallel.Each
 	}

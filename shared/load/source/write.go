@@ -46,6 +46,9 @@ func Write(ctx context.Context, run *job.Run) (job.Next, error) {
 	})
 }
 
+// fewKeysInRange is how many take about as long to apply as their range's files take to reach the disk.
+const fewKeysInRange = 2048
+
 func (l *load) writeGroup(ctx context.Context, p plan, number int, g *group) error {
 	if err := l.indexNewParts(ctx); err != nil {
 		return err
@@ -53,7 +56,11 @@ func (l *load) writeGroup(ctx context.Context, p plan, number int, g *group) err
 	first, _ := p.Writes.bounds(number)
 	results, merging := make([]written, len(g.keys)), p.merging()
 	var done atomic.Int64
-	err := parallel.Each(ctx, len(results), func(ctx context.Context, i int) (err error) {
+	each := parallel.Each
+	if len(g.Spaces) <= fewKeysInRange*len(results) {
+		each = parallel.Staggered
+	}
+	err := each(ctx, len(results), func(ctx context.Context, i int) (err error) {
 		w := p.Writes.Ranges[first+i]
 		a := newApplier(l, &g.keyTable, g.pieces, g.inOrder(i, l.draft.Ranges[w.Object][w.Range]), p.FirstIDs[first+i])
 		results[i], err = l.write(ctx, a, w, first+i, merging)
