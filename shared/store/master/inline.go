@@ -10,8 +10,8 @@ import (
 
 // A chunk within both limits is smaller as JSON than the footers of its Parquet files would be.
 const (
-	inlineRows  = 12
-	inlineBytes = 4 << 10
+	inlineRows  = 40
+	inlineBytes = 8 << 10
 )
 
 // InlineTable is a table's stored columns, for a part that is too small to deserve files.

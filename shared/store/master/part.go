@@ -9,15 +9,15 @@ import (
 )
 
 // maxOverlays bounds the parts that a read of one range must merge.
-const maxOverlays = 3
+const maxOverlays = 4
 
 // baseToOverlays is how many times larger than its overlays a base stays. It
 // bounds both the replaced rows that reads skip, and how often a base is rewritten.
 const baseToOverlays = 4
 
 // overlayToNext is how many times larger than the next an overlay stays, once there are too many.
-// A small commit then rewrites a few dozen entities on average, however many the overlays hold.
-const overlayToNext = 8
+// A small commit then rewrites about a dozen entities on average, however many the overlays hold.
+const overlayToNext = 4
 
 // addPart lays changed entities over a range, and compacts it as it goes. A commit leaves at most one part in a range.
 func (d *Draft) addPart(ctx context.Context, r Range, changes *Chunk) (Range, error) {

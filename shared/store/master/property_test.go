@@ -198,7 +198,7 @@ func (w *world) check() {
 	w.expectSound()
 	for _, r := range head.AllRanges() {
 		w.mostParts = max(w.mostParts, len(r.Parts))
-		if len(r.Parts) > 4 {
+		if len(r.Parts) > 5 {
 			w.t.Fatalf("a range has %d parts", len(r.Parts))
 		}
 	}
