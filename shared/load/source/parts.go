@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"slices"
 	"sort"
 	"strings"
@@ -84,8 +85,8 @@ func (l *load) divide(ctx context.Context) (bounds, error) {
 		return nil, nil
 	}
 	samples, err := job.Collect(ctx, l.steps, l.parts, func(sender int) (sample []sampledKey, err error) {
-		err = l.eachOwn(ctx, sender, func(_ int, p *piece) error {
-			sample = p.appendSample(sample)
+		err = l.eachOwn(ctx, sender, func(number int, p *piece) error {
+			sample = p.appendSample(sample, number)
 			return nil
 		})
 		return sample, err
@@ -113,12 +114,15 @@ func (l *load) divide(ctx context.Context) (bounds, error) {
 	})
 }
 
-func (p *piece) appendSample(sample []sampledKey) []sampledKey {
+// appendSample picks rows at random, since keys can follow a pattern that every nth row would fall in step with.
+func (p *piece) appendSample(sample []sampledKey, number int) []sampledKey {
 	const perPiece = 32
+	random := rand.New(rand.NewPCG(uint64(number), 0))
 	every := max(1, p.Rows/perPiece)
-	for row := 0; row < p.Rows; row += every {
-		key := bound{p.entry.space, strings.Clone(p.entityKey.At(row))}
-		sample = append(sample, sampledKey{key, every * max(p.Bytes/p.Rows, usualRowBytes/usualRows)})
+	for from := 0; from < p.Rows; from += every {
+		rows := min(every, p.Rows-from)
+		key := bound{p.entry.space, strings.Clone(p.entityKey.At(from + random.IntN(rows)))}
+		sample = append(sample, sampledKey{key, rows * max(p.Bytes/p.Rows, usualRowBytes/usualRows)})
 	}
 	return sample
 }
