@@ -9,7 +9,7 @@ import (
 )
 
 func TestARecordThatHoldsTwoPeopleIsNotedUntilItHasATask(t *testing.T) {
-	h := hubtest.New(t, `
+	const settings = `
 systems: {crm: {}}
 sources:
   crm: {system: crm, mode: save, files: {P: {}},
@@ -18,7 +18,9 @@ sources:
       rules: [{name: name, features: [name], advice: ACT}]}}}}
 maintenance:
   review: {object: hcp, action: review}
-`)
+`
+	// A load that sees two people opens the task itself. With this nickname it sees only a new surname.
+	h := hubtest.New(t, settings+"nicknames: {Robert: [Mei]}\n")
 	h.Memory = 0
 	notes := func() int {
 		audit, err := upkeep.Verify(t.Context(), h.Ports, h.Configuration())
@@ -34,6 +36,7 @@ maintenance:
 	h.Put("inbound/crm/p.csv", "id,first_name__v,last_name__v,email_1__v\n"+
 		"1,Robert,Okafor,desk@example.com\n2,Mei,Lindqvist,desk@example.com\n")
 	h.Run("crm")
+	h.Configure(settings)
 	hubtest.Equal(t, notes(), 1)
 	tasks := tasksAfterReview()
 	hubtest.Equal(t, []int{len(tasks), notes()}, []int{1, 0})
