@@ -103,6 +103,7 @@ func (m *matching) layOut(ctx context.Context, surveys job.Exchange[survey]) (la
 	if err != nil {
 		return layout{}, err
 	}
+	m.noteUnlearned()
 	ranges := m.draft.Ranges[m.Object.Name]
 	plan := layout{training: training, Rows: m.request.incoming() + m.request.changed().Rows}
 	plan.Parts = m.run.PartsFor(plan.Rows + storedChoice{ranges: ranges, vids: vids}.rows(m.Object.Name))

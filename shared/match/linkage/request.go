@@ -65,6 +65,9 @@ func (r *Request) changed() (size Size) {
 	return size
 }
 
+// size counts the rows and records that look for a match.
+func (r *Request) size() int { return r.incoming() + r.changed().Records }
+
 // Fields lists what Stored must give of a record for it to be matched.
 func (l *Linker) Fields() []match.Field {
 	return slices.Concat(l.Matcher.Fields(), l.Matcher.FilterFields())

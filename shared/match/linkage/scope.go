@@ -14,6 +14,10 @@ import (
 // that its memory follows their size and not the hub's. Only tests change it.
 var largeHub = 4_000_000
 
+// hubPerUnlearned has the model trained again once small loads add up to a tenth of the hub. Its growth would not
+// tell: details and duplicates add no records, and have the most to teach.
+const hubPerUnlearned = 10
+
 // scope decides which stored records a job compares with, and what it trains.
 type scope struct {
 	*Linker
@@ -29,9 +33,25 @@ func (l *Linker) newScope(ctx context.Context, draft *master.Draft, request *Req
 	learned, _, err := l.Model(ctx, draft.Snapshot)
 	s := &scope{Linker: l, draft: draft, request: request, learned: learned, hub: draft.Size(l.Object.Name)}
 	outgrown := s.hub <= largeHub && learned != nil && len(s.stale(learned.Countries())) > 0
-	whole := outgrown || l.Matcher.Outdates(learned, s.hub, request.incoming()+request.changed().Records)
+	// A load of one row must agree with a lookup of it, which cannot wait for training.
+	overdue := request.size() > 1 && s.hub <= hubPerUnlearned*s.unlearned()
+	whole := outgrown || overdue || l.Matcher.Outdates(learned, s.hub, request.size())
 	s.byBlocks = !whole && request.Mode != match.Deduplicate
 	return s, err
+}
+
+// unlearned counts the rows matched since the model was last trained, with the request's.
+func (s *scope) unlearned() int { return s.draft.Unlearned[s.attachment] + s.request.size() }
+
+// noteUnlearned keeps that count in the draft.
+func (s *scope) noteUnlearned() {
+	switch {
+	case s.request.Mode == match.Deduplicate:
+	case s.byBlocks:
+		s.draft.SetUnlearned(s.attachment, s.unlearned())
+	default:
+		s.draft.SetUnlearned(s.attachment, 0)
+	}
 }
 
 // stale returns those of some countries that have no part in the model, or one that the hub has outgrown.

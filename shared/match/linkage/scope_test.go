@@ -110,3 +110,17 @@ func TestMergeLosersDoNotMakeEveryLoadTrain(t *testing.T) {
 	hubtest.Equal(t, d.load("load", 2000, 2001, "US").Matches["hcp"].Unmatched, 0)
 	hubtest.Equal(t, d.Head().Attachments["scorer-hcp.bin"], before)
 }
+
+func TestSmallLoadsThatAddNoRecordsStillAddUpToATraining(t *testing.T) {
+	d := newDoctors(t, 4000, 0)
+	d.load("load", 0, 4000, "US")
+	var trained []int
+	for load := range 9 {
+		before := d.Head().Attachments["scorer-hcp.bin"]
+		hubtest.Equal(t, d.load("load", 100*load, 100*load+100, "US").Matches["hcp"].Act, 100)
+		if d.Head().Attachments["scorer-hcp.bin"] != before && d.Head().Unlearned["scorer-hcp.bin"] == 0 {
+			trained = append(trained, load)
+		}
+	}
+	hubtest.Lists(t, trained, 3, 7)
+}

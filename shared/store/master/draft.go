@@ -129,6 +129,14 @@ func (d *Draft) Attach(ctx context.Context, name string, fill func(io.Writer) er
 	return err
 }
 
+// SetUnlearned changes one of the manifest's counts, without giving the draft anything to commit.
+func (d *Draft) SetUnlearned(attachment string, rows int) {
+	counts := map[string]int{}
+	maps.Copy(counts, d.Unlearned)
+	counts[attachment] = rows
+	d.Unlearned = counts
+}
+
 // Attachment returns an attached file's bytes, which are nil if there is none.
 func (s *Snapshot) Attachment(ctx context.Context, name string) ([]byte, error) {
 	file, ok := s.Attachments[name]

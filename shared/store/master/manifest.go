@@ -42,6 +42,8 @@ type Manifest struct {
 	MaskedFields []string `json:"masked_fields,omitempty"`
 	// Attachments are other files that change together with the records.
 	Attachments map[string]File `json:"attachments"`
+	// Unlearned counts, by the attachment of a learned model, the rows matched since it was last trained.
+	Unlearned map[string]int `json:"unlearned,omitempty"`
 }
 
 // StoredObject is what the store knows of an object without the configuration.

@@ -21,9 +21,10 @@ const maxAmended = 256
 
 // amendment is how a manifest differs from an earlier one.
 type amendment struct {
-	Format  int   `json:"format"`
-	Commit  int64 `json:"commit"`
-	NextVID int64 `json:"next_vid"`
+	Format    int            `json:"format"`
+	Commit    int64          `json:"commit"`
+	NextVID   int64          `json:"next_vid"`
+	Unlearned map[string]int `json:"unlearned,omitempty"`
 	// Attachments is nil unless one has been removed.
 	Attachments map[string]File `json:"attachments,omitzero"`
 	amends
@@ -90,6 +91,7 @@ func amended(chain []manifestFile) Manifest {
 	for _, a := range chain[1:] {
 		m.Commit = a.Commit
 		m.NextVID = a.NextVID
+		m.Unlearned = a.Unlearned
 		if a.Attachments != nil {
 			m.Attachments = a.Attachments
 		}
@@ -141,7 +143,7 @@ func (d *Draft) writeManifest(ctx context.Context, author Author) (File, error) 
 
 // amendmentTo returns how a manifest differs from an earlier one, unless that is more than an amendment can say.
 func (m *Manifest) amendmentTo(earlier Manifest) (amendment, bool) {
-	a := amendment{Format: m.Format, Commit: m.Commit, NextVID: m.NextVID}
+	a := amendment{Format: m.Format, Commit: m.Commit, NextVID: m.NextVID, Unlearned: m.Unlearned}
 	a.Attached = maps.Clone(m.Attachments)
 	for name, before := range earlier.Attachments {
 		after, kept := m.Attachments[name]
@@ -169,6 +171,7 @@ func (m *Manifest) unamendable() ([]byte, error) {
 	rest := *m
 	rest.Commit = 0
 	rest.NextVID = 0
+	rest.Unlearned = nil
 	rest.Ranges = nil
 	rest.Attachments = nil
 	return json.Marshal(rest)
