@@ -84,6 +84,17 @@ func TestUndoKeepsTheNewKeysThatStewardsHaveWorkedOn(t *testing.T) {
 	h.Expect("Bob", "Ed, 44 Fir St", "Robert, 1 Elm St")
 }
 
+func TestAKeyThatWasKeptForAnEarlierCorrectionGoesWithIt(t *testing.T) {
+	h := doctorhub.New(t)
+	first := h.Load("crm", doctorhub.Robert)
+	corrected := set(h, doctorhub.RobertKey, "first_name__v", "Rob")
+	second := h.Load("claims", "A,Bob,Okafor,1003000126,3 Ash St")
+	h.OK(h.Undo(first))
+	hubtest.Lists(t, kept(h, second), "claims:HCP:A key 2")
+	h.OK(undo.Revision(t.Context(), h.Desk(), corrected))
+	h.Expect()
+}
+
 func TestUndoingALaterLoadDoesNotBringAnUndoneOneBack(t *testing.T) {
 	h := doctorhub.New(t)
 	h.Load("crm", doctorhub.Robert)

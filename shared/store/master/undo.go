@@ -27,15 +27,12 @@ func (d *Draft) Undo(ctx context.Context, commit Commit) (Undone, error) {
 	outcomes := &undoOutcomes{byVID: map[int64]undoOutcome{}}
 	u := &undoer{Draft: d, outcomes: outcomes, undone: map[int64]bool{commit.Commit: true}}
 	kept, err := u.reverse(ctx, commit)
-	// An earlier undo may have kept things for this commit's sake, or been unable to reach its earlier values.
-	for err == nil && u.undoneEarlier() != 0 {
-		if commit, err = d.store.CommitAt(ctx, u.undoneEarlier()); err == nil {
-			_, err = u.reverse(ctx, commit)
-		}
-		if errors.Is(err, ErrExpired) {
-			err = nil
-			break
-		}
+	steps := u.steps
+	if err == nil {
+		err = u.finishEarlier(ctx)
+	}
+	if err == nil && commit.Job == 0 {
+		err = u.finishLater(ctx, steps[1:])
 	}
 	if err == nil {
 		err = u.removeStrandedLosers(ctx)
@@ -57,6 +54,52 @@ type undoer struct {
 type loggedStep struct {
 	Commit
 	replaced []Earlier
+}
+
+// finishEarlier reverses again the commits that were undone after the one just reversed, and made before it. Their
+// undos may have kept things for its sake, or been unable to reach its earlier values.
+func (u *undoer) finishEarlier(ctx context.Context) error {
+	for u.undoneEarlier() != 0 {
+		commit, err := u.store.CommitAt(ctx, u.undoneEarlier())
+		if err == nil {
+			_, err = u.reverse(ctx, commit)
+		}
+		if errors.Is(err, ErrExpired) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finishLater reverses again those of some later loads that have been undone, but left a key in a record that has now
+// been restored. That key may have stayed only to carry the correction that has gone.
+func (u *undoer) finishLater(ctx context.Context, later []loggedStep) error {
+	restored, err := u.Get(ctx, u.outcomes.undone(nil).Restored...)
+	if err != nil {
+		return err
+	}
+	var keys []int64
+	for _, e := range restored {
+		for _, c := range e.Sources {
+			keys = append(keys, c.ID)
+		}
+	}
+	for _, step := range slices.Backward(later) {
+		added := func(id int64) bool { return id >= step.FirstVID && id < step.NextVID }
+		if step.Job == 0 || !u.undone[step.Commit.Commit] || !slices.ContainsFunc(keys, added) {
+			continue
+		}
+		if _, err := u.reverse(ctx, step.Commit); err != nil {
+			return err
+		}
+		if err := u.finishEarlier(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // undoneEarlier returns the newest commit before the one just reversed that was undone after it, or 0.
