@@ -213,6 +213,9 @@ func (a *applier) findSource(key record.Key) int {
 func (a *applier) applyOwn(at int, key record.Key, p *piece, row int, isCandidate bool) int {
 	e := a.entity
 	r := result{entry: p.Entry}
+	if at < 0 {
+		at = e.ReplaceFormerKey(a.source.System, key)
+	}
 	if at < 0 || e.Sources[at].System != a.source.System {
 		c := a.add(p.entry)
 		c.Key = key

@@ -136,6 +136,7 @@ func (l *load) newChangeFinder(
 	}}
 	if l.source.Rematch != config.RematchOff && linker.Matcher.Enabled() {
 		f.fields = linker.Fields()
+		f.reuse.rematches = true
 	}
 	return f, nil
 }

@@ -67,6 +67,8 @@ const (
 	waiting
 	// departed: the entry takes its key out of a record, because the key now describes someone else.
 	departed
+	// leftBehind: with departed, what the key said of the former person stays in the record.
+	leftBehind
 	// newPerson: it keeps its record but now describes someone else, so what it said before is dropped.
 	newPerson
 	// provisional: it is new, and nothing but the hub's scorer has placed it.

@@ -9,7 +9,6 @@ import (
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/match/identity"
-	"github.com/tributary-mdm/tributary/shared/match/suspect"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
@@ -33,6 +32,8 @@ const (
 	leavesRecord
 	// takesRecord: no key speaks of the former person any more, so the record passes to the new one.
 	takesRecord
+	// leavesPerson: no key does, but the record stays the former person's, and this key is matched afresh.
+	leavesPerson
 )
 
 // reuseDetector notices when a source gives one of its keys to another person or organisation.
@@ -42,26 +43,20 @@ type reuseDetector struct {
 	// canLeave is set if the feed has every field that a new record needs, and does not name records by VID.
 	canLeave bool
 	hasNPI   bool
-	shifts   shifts
-	// joined returns the IDs of the contributions that a steward has put together.
-	joined func() (map[int64]bool, error)
+	// rematches is set if the load can recognise people under other keys.
+	rematches bool
+	shifts    shifts
+	stewarded func() (stewarded, error)
 }
 
 func (l *load) newReuseDetector(ctx context.Context, object *model.Object, keys resolvedKeys) *reuseDetector {
 	maps := func(field string) bool { return keys.maps(objectField{object.Name, field}) }
 	lacksRequired := func(f *model.Field) bool { return f.Required && !f.Inactive && !maps(f.Name) }
 	return &reuseDetector{
-		comparer: &identity.Comparer{Nicknames: l.run.Config.Nicknames},
-		canLeave: !slices.ContainsFunc(object.Fields, lacksRequired) && !maps(model.VID),
-		hasNPI:   maps(model.NPI),
-		joined: sync.OnceValues(func() (map[int64]bool, error) {
-			decisions, err := suspect.LoadDecisions(ctx, l.draft.Snapshot)
-			joined := map[int64]bool{}
-			for _, member := range slices.Concat(decisions.Joined()...) {
-				joined[member.Contribution] = true
-			}
-			return joined, err
-		}),
+		comparer:  &identity.Comparer{Nicknames: l.run.Config.Nicknames},
+		canLeave:  !slices.ContainsFunc(object.Fields, lacksRequired) && !maps(model.VID),
+		hasNPI:    maps(model.NPI),
+		stewarded: sync.OnceValues(func() (stewarded, error) { return loadStewarded(ctx, l.draft.Snapshot) }),
 	}
 }
 
@@ -71,14 +66,14 @@ type keyedIdentity struct {
 	Before, After identity.Identity
 }
 
-type fullName struct{ First, Last string }
+type fullName struct{ First, Last, Organisation string }
 
-func nameOf(id identity.Identity) fullName { return fullName{id.First, id.Last} }
+func nameOf(id identity.Identity) fullName { return fullName{id.First, id.Last, id.Organisation} }
 
 // reuses is what the detector finds in some records.
 type reuses struct {
 	Reused []reusedKey
-	// Renamed are the people's keys whose names change, but not plainly to someone else's.
+	// Renamed are the keys whose names change, but not plainly to someone else's.
 	Renamed []keyedIdentity
 }
 
@@ -95,8 +90,10 @@ func (d *reuseDetector) apply(a *applier, e, earlier *record.Entity, found *reus
 		if c.Key.Value == "" {
 			continue
 		}
-		key := keyedIdentity{c.ID, identity.OfSource(earlier, c), identity.OfSource(e, e.SourceWithID(c.ID))}
-		if d.changedPerson(key) {
+		now := e.SourceWithID(c.ID)
+		key := keyedIdentity{c.ID, identity.OfSource(earlier, c), identity.OfSource(e, now)}
+		// A row that names the record by its VID may have replaced a former key.
+		if now.Key == c.Key && d.changedPerson(key) {
 			changed = append(changed, key)
 			continue
 		}
@@ -108,7 +105,7 @@ func (d *reuseDetector) apply(a *applier, e, earlier *record.Entity, found *reus
 	if len(changed) == 0 {
 		return nil
 	}
-	reused, err := d.effects(changed, same)
+	reused, err := d.effects(earlier, changed, same)
 	if err != nil {
 		return err
 	}
@@ -118,12 +115,19 @@ func (d *reuseDetector) apply(a *applier, e, earlier *record.Entity, found *reus
 		at := slices.IndexFunc(applied, func(key int64) bool { return a.name(a.keyTable, int(key)) == c.Key })
 		r.Key = keyRef(applied[at])
 		r.VID = e.VID
-		if former := d.former(r.Who, same); former.notice(earlier, r.Who.ID) != nil {
+		if former := d.former(*r, same); former.notice(earlier, r.Who.ID) != nil {
 			r.Former = &former
 		}
 	}
 	found.Reused = append(found.Reused, reused...)
 	e.CopyFrom(earlier)
+	if reused[0].Effect == leavesPerson {
+		// All of the record's keys have gone, and their rows with them.
+		for _, r := range reused {
+			e.SourceWithID(r.Who.ID).GiveUpKey()
+		}
+		return nil
+	}
 	a.keys = applied
 	return applyReused(a, e, reused)
 }
@@ -143,9 +147,11 @@ func applyReused(a *applier, e *record.Entity, reused []reusedKey) error {
 	return err
 }
 
-// effects decides on a record's keys that have changed person. If all have, the record follows the first.
-func (d *reuseDetector) effects(changed, same []keyedIdentity) ([]reusedKey, error) {
-	joined, err := d.joined()
+// effects decides on a record's keys that have changed person. If all have, the record stays with its person or
+// else follows the first.
+func (d *reuseDetector) effects(earlier *record.Entity, changed, same []keyedIdentity) ([]reusedKey, error) {
+	stewards, err := d.stewarded()
+	staysWithPerson := len(same) == 0 && d.staysWithPerson(earlier, changed, stewards)
 	staying := slices.Clip(same)
 	reused := make([]reusedKey, len(changed))
 	for i, key := range changed {
@@ -155,54 +161,23 @@ func (d *reuseDetector) effects(changed, same []keyedIdentity) ([]reusedKey, err
 			return d.comparer.PlainlyDifferent(key.Before, other.After) && !d.comparer.PlainlyDifferent(key.After, other.After)
 		})
 		switch {
+		case staysWithPerson:
+			reused[i].Effect = leavesPerson
 		case len(staying) == 0:
 			staying = append(staying, key)
 			// An organisation may take a wholly new name, and keep all else.
 			if d.canLeave && key.Before.Organisation == "" {
 				reused[i].Effect = takesRecord
 			}
-		case d.canLeave && !corrected && !joined[key.ID]:
+		case d.canLeave && !corrected && !stewards.joined[key.ID]:
 			reused[i].Effect = leavesRecord
 		}
 	}
 	return reused, err
 }
 
-// formerPerson says what a record has left of the person whom one of its keys described before.
-type formerPerson struct {
-	// OtherKeys is set if the record has keys that have not changed person, and Described if one still describes them.
-	OtherKeys, Described bool
-}
-
-// former takes the record's keys that have not changed person.
-func (d *reuseDetector) former(key keyedIdentity, same []keyedIdentity) formerPerson {
-	describes := func(other keyedIdentity) bool { return !d.comparer.PlainlyDifferent(key.Before, other.After) }
-	return formerPerson{len(same) > 0, slices.ContainsFunc(same, describes)}
-}
-
-// notice returns one of the opt-outs that a stored contribution gave the person, or nil if there are none.
-func (f formerPerson) notice(earlier *record.Entity, id int64) *record.Entity {
-	c, recordIsStillTheirs := *earlier.SourceWithID(id), f.Described
-	if !f.OtherKeys {
-		// Stewards' opt-outs were for the former person too, and their corrections still describe that person.
-		c.Values = slices.Clone(c.Values)
-		for _, field := range record.OptOutFields(c.Object) {
-			if earlier.StewardsOptOuts().Has(record.ProtectionOf(field)) {
-				c.Values[field.Index] = model.Yes
-			}
-		}
-		isCorrection := func(c record.Contribution) bool { return c.System == record.Steward }
-		recordIsStillTheirs = slices.ContainsFunc(earlier.Sources, isCorrection)
-	}
-	notice := earlier.NoticeOfFormer(&c)
-	if notice != nil && !recordIsStillTheirs {
-		notice.Sources[0].Former = 0
-	}
-	return notice
-}
-
 func (d *reuseDetector) changedPerson(key keyedIdentity) bool {
-	sameNames := nameOf(key.Before) == nameOf(key.After) && key.Before.Organisation == key.After.Organisation
+	sameNames := nameOf(key.Before) == nameOf(key.After)
 	confirmedByNPI := d.hasNPI && key.After.NPI != "" && key.After.NPI == key.Before.NPI
 	if sameNames || confirmedByNPI {
 		return false
@@ -219,16 +194,17 @@ func (s shifts) includes(key keyedIdentity) bool {
 	return s.Given[nameOf(key.After)] || s.Taken[nameOf(key.Before)]
 }
 
-// shiftsIn returns the names that have passed between keys, and whether that shows more to be reused.
+// shiftsIn returns the names that have passed between keys, and whether that changes what becomes of any.
 func shiftsIn(found reuses) (shifts, bool) {
 	s := shifts{map[fullName]bool{}, map[fullName]bool{}}
 	for _, key := range found.Reused {
-		if key.Who.Before.Organisation == "" {
-			s.Given[nameOf(key.Who.Before)] = true
-			s.Taken[nameOf(key.Who.After)] = true
-		}
+		s.Given[nameOf(key.Who.Before)] = true
+		s.Taken[nameOf(key.Who.After)] = true
 	}
-	return s, slices.ContainsFunc(found.Renamed, s.includes)
+	keepsRecord := func(key reusedKey) bool {
+		return (key.Effect == takesRecord || key.Effect == staysAsItIs) && s.includes(key.Who)
+	}
+	return s, slices.ContainsFunc(found.Renamed, s.includes) || slices.ContainsFunc(found.Reused, keepsRecord)
 }
 
 func reusedIn(object string) job.Exchange[[]reusedKey] {
@@ -250,7 +226,7 @@ func (l *load) noteReused(ctx context.Context, object string, reused []reusedKey
 		return err
 	}
 	return l.run.Update(ctx, func(j *job.Job) {
-		if n := count[leavesRecord]; n > 0 {
+		if n := count[leavesRecord] + count[leavesPerson]; n > 0 {
 			j.Warn("keys that now describe someone else, and so left their records and were matched afresh: %d", n)
 		}
 		if n := count[takesRecord]; n > 0 {
@@ -290,6 +266,9 @@ func (l *load) markReused(ctx context.Context, number int, t *keyTable, object s
 		case leavesRecord:
 			t.setRecord(key, 0, 0)
 			t.addRowless(int(t.Spaces[key]), t.Values.At(key), k.VID, departed)
+		case leavesPerson:
+			t.setRecord(key, 0, 0)
+			t.addRowless(int(t.Spaces[key]), t.Values.At(key), k.VID, departed|leftBehind)
 		case takesRecord:
 			t.mark(key, newPerson)
 		case staysAsItIs:
@@ -304,10 +283,13 @@ func (a *applier) releaseKey(key int) {
 	if at < 0 || a.entity.Sources[at].System != a.source.System {
 		return
 	}
-	if a.keyTable.has(key, departed) {
-		a.entity.RemoveSource(a.entity.Sources[at].ID)
-	} else {
-		forgetPerson(a.entity, &a.entity.Sources[at], a.commit)
+	switch c := &a.entity.Sources[at]; {
+	case a.keyTable.has(key, leftBehind):
+		c.GiveUpKey()
+	case a.keyTable.has(key, departed):
+		a.entity.RemoveSource(c.ID)
+	default:
+		forgetPerson(a.entity, c, a.commit)
 	}
 }
 

@@ -12,6 +12,9 @@ import (
 // decisionsList has a row for each member of each decision.
 const decisionsList master.List = "decisions.parquet"
 
+// keysAndIDs is what locating reads. A contribution's key changes when its person arrives under another.
+const keysAndIDs = master.Origins | master.Keys
+
 // LoadDecisions reads a snapshot's decisions, and finds the record that each key is in now.
 func LoadDecisions(ctx context.Context, snapshot *master.Snapshot) (Decisions, error) {
 	return loadDecisions(ctx, snapshot, func(Decision) bool { return true })
@@ -62,7 +65,7 @@ func (q *Queue) saveDecisions(ctx context.Context, draft *master.Draft) error {
 
 // movedSinceSaved returns the members that have left the record that they were saved with, and clears their VIDs.
 func movedSinceSaved(ctx context.Context, s *master.Snapshot, object string, members []*Member) ([]*Member, error) {
-	saved := master.Selection{Detail: master.Origins, VIDs: make([]int64, len(members))}
+	saved := master.Selection{Detail: keysAndIDs, VIDs: make([]int64, len(members))}
 	for i, member := range members {
 		saved.VIDs[i] = member.VID
 		member.VID = 0
@@ -94,13 +97,13 @@ func locate(ctx context.Context, snapshot *master.Snapshot, object string, membe
 		searches = append(searches, nil)
 	}
 	for _, vids := range searches {
-		err := locateByContribution(ctx, snapshot, object, members, master.Selection{Detail: master.Origins, VIDs: vids})
+		err := locateByContribution(ctx, snapshot, object, members, master.Selection{Detail: keysAndIDs, VIDs: vids})
 		if err != nil {
 			return err
 		}
 		members = slices.DeleteFunc(members, isLocated)
 	}
-	return locateBy(ctx, snapshot, object, members, master.Selection{Detail: master.Origins | master.Keys, VIDs: holders},
+	return locateBy(ctx, snapshot, object, members, master.Selection{Detail: keysAndIDs, VIDs: holders},
 		func(m *Member) record.Key { return m.Key }, (*master.Table).Key)
 }
 
@@ -125,6 +128,7 @@ func locateBy[Name comparable](ctx context.Context, snapshot *master.Snapshot, o
 	}
 	type hit struct {
 		name              Name
+		key               record.Key
 		contribution, vid int64
 	}
 	hits := make([][]hit, len(snapshot.Ranges[object]))
@@ -132,13 +136,14 @@ func locateBy[Name comparable](ctx context.Context, snapshot *master.Snapshot, o
 		t := chunk.Entity()
 		for row, vid := range t.Owner {
 			if name := ofRow(t, row); named[name] != nil {
-				hits[i] = append(hits[i], hit{name, t.ID.At(row), vid})
+				hits[i] = append(hits[i], hit{name, t.Key(row), t.ID.At(row), vid})
 			}
 		}
 		return nil
 	})
 	for _, h := range slices.Concat(hits...) {
 		for _, member := range named[h.name] {
+			member.Key = h.key
 			member.Contribution = h.contribution
 			member.VID = h.vid
 		}

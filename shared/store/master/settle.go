@@ -23,7 +23,10 @@ type effects struct {
 
 func (f *effects) note(before, after *record.Entity) {
 	f.Arrived = f.Arrived || (after.InHub() && (!before.InHub() || len(after.Sources) > len(before.Sources)))
-	hasLeft := func(c record.Contribution) bool { return after.Contribution(&c) == nil }
+	hasLeft := func(c record.Contribution) bool {
+		now := after.Contribution(&c)
+		return now == nil || now.Key != c.Key
+	}
 	if before.InHub() && (!after.InHub() || slices.ContainsFunc(before.Sources, hasLeft)) {
 		f.Unlinked = append(f.Unlinked, after.VID)
 	}

@@ -29,7 +29,7 @@ type Contribution struct {
 	System string
 	// Feed is the code of the subscription whose full feeds must keep sending it.
 	Feed string
-	// Key is blank for a keyless child and for a steward's corrections.
+	// Key is blank for a keyless child and for a steward's corrections. It changes only through GiveUpKey.
 	Key       Key
 	KeyStatus string
 	KeyStamp  Stamp

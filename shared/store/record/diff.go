@@ -56,13 +56,13 @@ func DiffKeys(before, after *Entity) []Difference {
 		differences = append(differences, Difference{model.CustomKey, KeyVID(c.ID), change, c.Key.String(), old, now})
 	}
 	for _, old := range before.Keyed() {
-		if after.Contribution(old) == nil {
+		if now := after.Contribution(old); now == nil || now.Key != old.Key {
 			add(old, Removed, old.KeyStatus, "")
 		}
 	}
 	for _, c := range after.Keyed() {
 		switch old := before.Contribution(c); {
-		case old == nil:
+		case old == nil || old.Key != c.Key:
 			add(c, Added, "", c.KeyStatus)
 		case old.KeyStatus != c.KeyStatus:
 			add(c, Updated, old.KeyStatus, c.KeyStatus)

@@ -64,8 +64,12 @@ func (d *Deriver) Reverse(undone Step, later []Step, now []*Entity, commit Commi
 		}
 	}
 	r.findHolds()
+	for _, e := range r.edits {
+		r.reverseValues(e)
+	}
+	r.restoreKeyNames()
 	// A key can be restored only once its successor has gone, and a child only once its key is back.
-	for _, reverse := range []func(edit){r.reverseValues, r.reverseMove, r.restoreKey, r.restoreChild} {
+	for _, reverse := range []func(edit){r.reverseMove, r.restoreKey, r.restoreChild} {
 		for _, e := range r.edits {
 			reverse(e)
 		}

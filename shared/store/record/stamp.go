@@ -48,7 +48,8 @@ func stampKeys(before, after *Entity, now Stamp) bool {
 		if c.Key.Value == "" {
 			continue
 		}
-		if old != nil && !joinedOrLeft && old.KeyStatus == c.KeyStatus && old.Record == c.Record && old.System == c.System {
+		sameKey := old != nil && old.Key == c.Key && old.KeyStatus == c.KeyStatus
+		if sameKey && !joinedOrLeft && old.Record == c.Record && old.System == c.System {
 			c.KeyStamp = old.KeyStamp
 		} else {
 			c.KeyStamp.renew(false, Stamp{}, now)

@@ -96,9 +96,11 @@ func (e edit) changesStatus() bool {
 	return !e.adds() && !e.removes() && e.before.KeyStatus != e.after.KeyStatus
 }
 
+func (e edit) changesKey() bool { return !e.adds() && !e.removes() && e.before.Key != e.after.Key }
+
 // changesValues is also true of an edit that adds or removes. Values that the hub sets do not count.
 func (e edit) changesValues() bool {
-	if e.adds() || e.removes() || e.before.Parent != e.after.Parent {
+	if e.adds() || e.removes() || e.changesKey() || e.before.Parent != e.after.Parent {
 		return true
 	}
 	return slices.ContainsFunc(e.after.Object.Fields, func(f *model.Field) bool {

@@ -176,6 +176,14 @@ var scenarios = []*scenario{
 		},
 	},
 	{
+		name: "shifted_keys", job: "desk", aside: reports("desk"),
+		prepare: func(w *world) {
+			const withFirstName = "id,first_name__v,last_name__v,npi_num__v\n"
+			w.load("desk", withFirstName+"7,Ewa,Tarnowicz,1234567893\n8,Jan,Wasowicz,1245319599\n")
+			w.put("desk/p.csv", withFirstName+"7,Jan,Wasowicz,1245319599\n8,Ewa,Tarnowicz,1234567893\n")
+		},
+	},
+	{
 		name: "taken_back", job: "vendor", aside: reports("vendor"),
 		prepare: func(w *world) {
 			const withEmail = "id,first_name__v,last_name__v,email_1__v,address_line_1__v\n"
