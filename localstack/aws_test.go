@@ -34,6 +34,7 @@ func TestOnAWS(t *testing.T) {
 			"corpus":         s.corpus,
 			"example":        s.example,
 			"commands":       s.commands,
+			"rematching":     s.rematching,
 			"faults":         s.faults,
 			"interruption":   s.interruption,
 			"stopping":       s.cancelledQuery,
