@@ -17,7 +17,7 @@ import (
 const (
 	// askedRows is how many of a hub's rows are looked up. They are spread evenly over it.
 	askedRows = 1000
-	// leastSpacing keeps them few in a small hub, where each lookup trains the scorer.
+	// leastSpacing keeps them few in a small hub, so that a trial run is short.
 	leastSpacing = 100
 	callers      = 16
 )

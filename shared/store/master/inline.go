@@ -15,6 +15,7 @@ const (
 )
 
 // InlineTable is a table's stored columns, for a part that is too small to deserve files.
+// A column whose rows all have one value has it once, apart from the roles, which so give the number of rows.
 type InlineTable struct {
 	Ints map[string][]int64  `json:"ints"`
 	Text map[string][]string `json:"text"`
@@ -51,7 +52,8 @@ func inlineTableOf(batch *column.Batch) (InlineTable, bool) {
 	t := InlineTable{Ints: map[string][]int64{}, Text: map[string][]string{}}
 	for _, c := range batch.Columns {
 		if c.Ints != nil {
-			t.Ints[c.Name] = c.Ints
+			t.Ints[c.Name] = shortened(c.Ints)
+			continue
 		}
 		for row := range c.Text.Len() {
 			if !utf8.ValidString(c.Text.At(row)) {
@@ -59,21 +61,33 @@ func inlineTableOf(batch *column.Batch) (InlineTable, bool) {
 			}
 			t.Text[c.Name] = append(t.Text[c.Name], c.Text.At(row))
 		}
+		t.Text[c.Name] = shortened(t.Text[c.Name])
 	}
+	t.Ints[rolesColumn] = batch.Ints(rolesColumn)
 	return t, true
 }
+
+func shortened[T comparable](values []T) []T {
+	if slices.ContainsFunc(values, func(value T) bool { return value != values[0] }) {
+		return values
+	}
+	return values[:1]
+}
+
+func lengthened[T any](values []T, rows int) []T { return slices.Repeat(values, rows/len(values)) }
 
 // batch returns the rows of the entities with some sorted VIDs, or of all if those are nil.
 func (t InlineTable) batch(vids []int64) *column.Batch {
 	all := &column.Batch{}
+	count := len(t.Ints[rolesColumn])
 	for _, name := range slices.Sorted(maps.Keys(t.Ints)) {
-		all.AddInts(name, t.Ints[name])
+		all.AddInts(name, lengthened(t.Ints[name], count))
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Text)) {
-		all.AddText(name, column.TextOf(t.Text[name]...))
+		all.AddText(name, column.TextOf(lengthened(t.Text[name], count)...))
 	}
 	var rows []int32
-	for row, owner := range t.Ints[ownerColumn] {
+	for row, owner := range all.Ints(ownerColumn) {
 		if vids == nil || has(vids, owner) {
 			rows = append(rows, int32(row))
 		}

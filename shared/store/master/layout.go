@@ -47,6 +47,7 @@ type ownColumn struct {
 
 const (
 	ownerColumn = "owner_vid"
+	rolesColumn = "row_roles"
 	vidColumn   = "record_vid"
 )
 
@@ -55,7 +56,7 @@ const (
 var ownColumns = []ownColumn{
 	{ownerColumn, 0, func(t *Table) *column.Ints { return &t.Owner }, nil},
 	{"owner_commit", 0, func(t *Table) *column.Ints { return &t.Commit }, nil},
-	{"row_roles", 0, func(t *Table) *column.Ints { return &t.Roles }, nil},
+	{rolesColumn, 0, func(t *Table) *column.Ints { return &t.Roles }, nil},
 	{"merged_into", 0, func(t *Table) *column.Ints { return &t.MergedInto }, nil},
 	{vidColumn, VIDs, func(t *Table) *column.Ints { return &t.VID }, nil},
 	{"record_delta", Stamps, func(t *Table) *column.Ints { return &t.Delta }, nil},
