@@ -206,8 +206,6 @@ func (c *country) train(
 		}
 		c.learned.Scorer.Learn(counts, c.identify(census))
 		c.scorer.ReadCounts()
-		// Drawing pairs needs the prefilter, which is quicker made beside the blocks.
-		c.scorer.Prefilter()
 		return c.scorer.Survey(ctx, training)
 	})
 	if err != nil {

@@ -15,12 +15,12 @@ import (
 // Each calls work for 0 to n-1, starting them in order, and returns the first
 // error. A panic becomes an error, so that it fails the job, not the process.
 func Each(ctx context.Context, n int, work func(ctx context.Context, i int) error) error {
-	return run(ctx, n, runtime.GOMAXPROCS(0), work)
+	return run(ctx, n, cores(ctx), work)
 }
 
 // AtMost is Each for work that takes much memory, of which only so many pieces run at once.
 func AtMost(ctx context.Context, n, atOnce int, work func(ctx context.Context, i int) error) error {
-	return run(ctx, n, min(atOnce, runtime.GOMAXPROCS(0)), work)
+	return run(ctx, n, min(atOnce, cores(ctx)), work)
 }
 
 // Staggered is Each for work that computes and then waits for storage. Twice as many pieces run at once.
@@ -37,6 +37,36 @@ func All(ctx context.Context, tasks ...func(context.Context) error) error {
 func Overlap(ctx context.Context, n int, work func(ctx context.Context, i int) error) error {
 	const requestsAtOnce = 16
 	return run(ctx, n, max(requestsAtOnce, runtime.GOMAXPROCS(0)), work)
+}
+
+// Spans calls work on all cores for runs of the numbers below n. It is for a loop that is too quick to cancel.
+func Spans(n int, work func(from, to int)) {
+	const span = 32 << 10
+	if n <= span {
+		work(0, n)
+		return
+	}
+	err := Each(context.Background(), (n+span-1)/span, func(_ context.Context, i int) error {
+		work(i*span, min(n, (i+1)*span))
+		return nil
+	})
+	if err != nil {
+		panic(err) // one of work's, which the caller can now recover
+	}
+}
+
+type coresKey struct{}
+
+// WithCores returns a context under which work is spread over at most so many cores, and at least one.
+func WithCores(ctx context.Context, most int) context.Context {
+	return context.WithValue(ctx, coresKey{}, max(1, min(most, cores(ctx))))
+}
+
+func cores(ctx context.Context) int {
+	if most, ok := ctx.Value(coresKey{}).(int); ok {
+		return most
+	}
+	return runtime.GOMAXPROCS(0)
 }
 
 type serialKey struct{}
@@ -92,7 +122,7 @@ func InOrder[T any](ctx context.Context, n int, build func(context.Context, int)
 		turns[i] = make(chan struct{})
 	}
 	close(turns[0])
-	return run(ctx, n, 2*runtime.GOMAXPROCS(0), func(ctx context.Context, i int) error {
+	return run(ctx, n, 2*cores(ctx), func(ctx context.Context, i int) error {
 		value, err := build(ctx, i)
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -55,4 +56,43 @@ func TestInOrderUsesNothingAfterAFailure(t *testing.T) {
 			t.Errorf("%s: the error is %v", how, err)
 		}
 	}
+}
+
+func TestWithCoresBoundsTheWorkInProgress(t *testing.T) {
+	var running atomic.Int64
+	// A wider limit inside a narrower one does not lift it.
+	ctx := parallel.WithCores(parallel.WithCores(t.Context(), 0), 8)
+	err := parallel.Each(ctx, 1000, func(context.Context, int) error {
+		defer running.Add(-1)
+		running.Add(1)
+		runtime.Gosched()
+		if running.Load() > 1 {
+			return errors.New("two pieces ran at once")
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestSpansCoverEachNumberOnceAndPassOnAPanic(t *testing.T) {
+	const large = 100_001
+	for _, n := range []int{0, 5, large} {
+		times := make([]int, n)
+		parallel.Spans(n, func(from, to int) {
+			for i := from; i < to; i++ {
+				times[i]++
+			}
+		})
+		if at := slices.IndexFunc(times, func(count int) bool { return count != 1 }); at >= 0 {
+			t.Errorf("%d of %d came %d times", at, n, times[at])
+		}
+	}
+	defer func() {
+		if recover() == nil {
+			t.Error("the panic was lost")
+		}
+	}()
+	parallel.Spans(large, func(int, int) { panic("broken") })
 }

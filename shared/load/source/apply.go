@@ -25,6 +25,7 @@ type applier struct {
 	keys column.Ints
 	// prefetched counts those of them whose rows have been brought into the processor's cache.
 	prefetched int
+	nextRows   column.Ints
 	nextID     int64
 	commit     int64
 	pieces     []*piece
@@ -126,19 +127,25 @@ func (a *applier) applyRows(e *record.Entity) error {
 }
 
 // prefetch reads the next keys' cells in one go. Rows in VID order are scattered over the pieces, and the reads then
-// overlap where applying them would wait for each.
+// overlap where applying them would wait for each. Each loop reads what the next one needs to find its own.
 func (a *applier) prefetch() {
-	const keysAtOnce = 32
+	const keysAtOnce, rowsOfEach = 64, 8
 	a.prefetched = min(keysAtOnce, len(a.keys))
-	var sum byte
-	for _, key := range a.keys[:a.prefetched] {
-		sum += a.keyTable.Values.Fetch(int(key))
-		for position, end := a.keyTable.rows(int(key)); position < end; position++ {
-			ref := a.keyTable.rowRef(position)
-			if p := a.pieces[ref.piece()]; !ref.isRepeated() {
-				sum += p.fetch(ref.row())
-			}
-		}
+	t, keys := a.keyTable, a.keys[:a.prefetched]
+	var sum int64
+	for _, key := range keys {
+		sum += t.Ends[key] + t.Flags[key] + t.Spaces[key] + t.Digests[key] + int64(t.Values.Fetch(int(key)))
+	}
+	a.nextRows = a.nextRows[:0]
+	for _, key := range keys {
+		from, to := t.rows(int(key))
+		a.nextRows = append(a.nextRows, t.RowRefs[from:min(to, from+rowsOfEach)]...)
+	}
+	for _, ref := range a.nextRows {
+		sum += a.pieces[rowRef(ref).piece()].fetchOffsets(rowRef(ref).row())
+	}
+	for _, ref := range a.nextRows {
+		sum += a.pieces[rowRef(ref).piece()].fetchValues(rowRef(ref).row())
 	}
 	runtime.KeepAlive(sum)
 }

@@ -92,10 +92,20 @@ func (p *piece) cellsOf(field *model.Field) *cells {
 	return nil
 }
 
-// fetch is column.Text.Fetch for all of a row's cells.
-func (p *piece) fetch(row int) (sum byte) {
+// fetchOffsets reads where a row's cells are, to bring that into the processor's cache.
+func (p *piece) fetchOffsets(row int) (sum int64) {
 	for i := range p.cells {
-		sum += p.cells[i].values.Fetch(row)
+		if values := p.cells[i].values; values != nil {
+			sum += int64(values.Offsets[row])
+		}
+	}
+	return sum + p.position.At(row)
+}
+
+// fetchValues is column.Text.Fetch for all of a row's cells.
+func (p *piece) fetchValues(row int) (sum int64) {
+	for i := range p.cells {
+		sum += int64(p.cells[i].values.Fetch(row))
 	}
 	return sum
 }

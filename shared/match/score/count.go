@@ -121,15 +121,8 @@ func (s *Scorer) Count(ctx context.Context, census *Census) (*Counts, error) {
 		counts.Entities += float64(min(size, 1))
 	}
 	c := s.newCounter(census)
-	// An entity's rows are scattered in memory, so every field takes some of them while they are in the cache.
-	const rowsAtOnce = 512
-	for len(rows) > 0 && ctx.Err() == nil {
-		end := min(len(rows), rowsAtOnce)
-		for end < len(rows) && census.leaders[rows[end]] == census.leaders[rows[end-1]] {
-			end++
-		}
-		c.add(rows[:end])
-		rows = rows[end:]
+	if err := parallel.All(ctx, c.inRuns(rows, c.addValues), c.inRuns(rows, c.addCombinations)); err != nil {
+		return nil, err
 	}
 	whole := s.table.Rows == s.table.Whole
 	return counts, parallel.Each(ctx, len(s.all)+1, func(_ context.Context, i int) error {
@@ -159,11 +152,27 @@ func (s *Scorer) newCounter(census *Census) *counter {
 	return c
 }
 
-// add counts some entities, given their distinct rows with those of each together.
-func (c *counter) add(rows []int32) {
+// inRuns returns a task that gives add a few whole entities at a time. An entity's rows are scattered in memory, so
+// every field takes some of them while they are in the cache.
+func (c *counter) inRuns(rows []int32, add func(rows []int32)) func(context.Context) error {
+	const rowsAtOnce = 512
+	return func(ctx context.Context) error {
+		for len(rows) > 0 && ctx.Err() == nil {
+			end := min(len(rows), rowsAtOnce)
+			for end < len(rows) && c.census.leaders[rows[end]] == c.census.leaders[rows[end-1]] {
+				end++
+			}
+			add(rows[:end])
+			rows = rows[end:]
+		}
+		return ctx.Err()
+	}
+}
+
+// addValues counts the single values of some entities, given their distinct rows with those of each together.
+func (c *counter) addValues(rows []int32) {
 	for i, f := range c.all {
 		if f.Role == Place {
-			c.inBuildings = c.appendCounts(c.inBuildings, rows, c.appendBuildings)
 			continue
 		}
 		for _, row := range rows {
@@ -174,6 +183,13 @@ func (c *counter) add(rows []int32) {
 				}
 			}
 		}
+	}
+}
+
+// addCombinations is addValues for buildings and full names.
+func (c *counter) addCombinations(rows []int32) {
+	if c.field(Place) != nil {
+		c.inBuildings = c.appendCounts(c.inBuildings, rows, c.appendBuildings)
 	}
 	if c.field(Given) != nil && c.field(Family) != nil {
 		c.fullNames = c.appendCounts(c.fullNames, rows, c.appendFullName)

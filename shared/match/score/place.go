@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/lang/normal"
 	"github.com/tributary-mdm/tributary/shared/match/compare"
 	"github.com/tributary-mdm/tributary/shared/match/table"
@@ -38,11 +39,13 @@ func (s *Scorer) findAddresses() {
 		return
 	}
 	s.buildings = make([]uint32, lines.texts.Len())
-	for id := range uint32(len(s.buildings)) {
-		if line := s.names.Country.Street(lines.text(id)); line.Number != "" && line.Street != "" {
-			s.buildings[id] = combine(hashOf(line.Number), hashOf(line.Name))
+	parallel.Spans(len(s.buildings), func(from, to int) {
+		for id := from; id < to; id++ {
+			if line := s.names.Country.Street(lines.texts.At(id)); line.Number != "" && line.Street != "" {
+				s.buildings[id] = combine(hashOf(line.Number), hashOf(line.Name))
+			}
 		}
-	}
+	})
 }
 
 func combine(a, b uint32) uint32 { return uint32(table.Mix(uint64(a)<<32|uint64(b))) | 1 }

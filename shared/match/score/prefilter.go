@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/match/wire"
 )
 
@@ -166,38 +167,47 @@ func (s *Scorer) sketchRows() []sketch {
 	names := given.hashAll(s.nameHashes)
 	personal, context := s.lanes()
 	sketches := make([]sketch, s.table.Rows)
-	for row := range int32(len(sketches)) {
-		k, x, y := &sketches[row], s.table.First(row, given.Column), s.table.First(row, family.Column)
-		k.names = uint64(names[x]) | uint64(names[y])<<32
-		k.common = s.model.FullNames.count(s.fullName(x, y)) > 0
-		if f := s.field(Middle); f != nil {
-			k.middle = byte(names[s.table.First(row, f.Column)] >> initialShift)
+	parallel.Spans(len(sketches), func(from, to int) {
+		for row := from; row < to; row++ {
+			sketches[row] = s.sketchRow(int32(row), names, personal, context)
 		}
-		if f := s.field(Code); f != nil && s.table.First(row, f.Column) != 0 {
-			k.code = byte(f.hashes[s.table.First(row, f.Column)]) | 1
-		}
-		for _, l := range personal {
-			k.personal |= uint64(l.hashes[s.table.First(row, l.column)]) << l.shift
-		}
-		for _, l := range context {
-			values := s.table.Values(row, l.column)
-			k.context |= uint64(l.hashes[values[0]]) << l.shift
-			if len(values) > 1 {
-				k.context = anyContext
-			}
+	})
+	return sketches
+}
+
+func (s *Scorer) sketchRow(row int32, names []uint32, personal, context []lane) (k sketch) {
+	x, y := s.table.First(row, s.field(Given).Column), s.table.First(row, s.field(Family).Column)
+	k.names = uint64(names[x]) | uint64(names[y])<<32
+	k.common = s.model.FullNames.count(s.fullName(x, y)) > 0
+	if f := s.field(Middle); f != nil {
+		k.middle = byte(names[s.table.First(row, f.Column)] >> initialShift)
+	}
+	if f := s.field(Code); f != nil && s.table.First(row, f.Column) != 0 {
+		k.code = byte(f.hashes[s.table.First(row, f.Column)]) | 1
+	}
+	for _, l := range personal {
+		k.personal |= uint64(l.hashes[s.table.First(row, l.column)]) << l.shift
+	}
+	for _, l := range context {
+		values := s.table.Values(row, l.column)
+		k.context |= uint64(l.hashes[values[0]]) << l.shift
+		if len(values) > 1 {
+			k.context = anyContext
 		}
 	}
-	return sketches
+	return k
 }
 
 // hashAll hashes each of a field's values that counts.
 func (f *field) hashAll(hash func(string) uint32) []uint32 {
 	hashes := make([]uint32, f.texts.Len())
-	for id := range uint32(len(hashes)) {
-		if f.usable(id) {
-			hashes[id] = hash(f.text(id))
+	parallel.Spans(len(hashes), func(from, to int) {
+		for id := uint32(from); id < uint32(to); id++ {
+			if f.usable(id) {
+				hashes[id] = hash(f.text(id))
+			}
 		}
-	}
+	})
 	return hashes
 }
 
