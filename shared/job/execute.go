@@ -99,10 +99,12 @@ func (e *Engine) prepare(ctx context.Context, m Message) (*Run, Stage, error) {
 	cfg, err := e.Pinned(ctx, j)
 	run := &Run{
 		Ports: e.Ports, Config: cfg, Job: j, Shard: m.Shard, Shards: j.Shards, MinShards: e.MinShards,
-		Staging: e.area(j.ID), stage: j.stageIndex(m.Stage), step: m.Step, divided: m.Divided, wholeRows: e.WholeRows,
+		Staging: e.area(j.ID), stage: j.stageIndex(m.Stage), step: m.Step, divided: m.Divided,
+		wholeRows: e.WholeRows, memory: e.Memory,
 	}
 	if m.Divided {
 		// Work is divided because it does not fit in memory.
+		run.memory = 0
 		run.Staging = run.Staging.Direct()
 	}
 	return run, stages[i], err

@@ -27,9 +27,9 @@ type Run struct {
 
 	// stage is the position of the stage that is being run.
 	stage int
-	// step and divided are the Message's, and wholeRows is the Engine's.
-	step, wholeRows int
-	divided         bool
+	// step and divided are the Message's, and wholeRows and memory are the Engine's.
+	step, wholeRows, memory int
+	divided                 bool
 	// turnEnds is zero if a call may take any time.
 	turnEnds time.Time
 	mu       sync.Mutex

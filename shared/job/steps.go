@@ -27,6 +27,14 @@ func (r *Run) PartsFor(rows int) int {
 	return max(parts, min(r.MinShards, mostForcedParts, rows))
 }
 
+// workingMemory is what the pieces of a call's work may take together, besides any that its process has for staging.
+const workingMemory = 600 << 20
+
+// Within returns a context under which only so many pieces of work run at once as fit in memory, given the largest.
+func (r *Run) Within(ctx context.Context, pieceBytes int64) context.Context {
+	return parallel.WithCores(ctx, int((workingMemory+int64(r.memory))/max(1, pieceBytes)))
+}
+
 // Steps lets a stage that Divides read as one function, although it runs as many calls.
 //
 // The stage's own call runs steps until one has several parts. It then ends, the runner calls the stage once for each

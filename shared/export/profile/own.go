@@ -157,6 +157,8 @@ func (o *own) write(ctx context.Context, position int, out io.Writer) (result wr
 		Renderer: s.layout.NewRenderer(o.snapshot, render.Options{Now: o.Job.Started, Lookups: lookups, Named: o.named}),
 	}
 	ranges := o.snapshot.Ranges[s.entity]
+	// InOrder has two ranges in hand for each core.
+	ctx = o.Within(ctx, 2*render.Memory(ranges))
 	err = parallel.InOrder(ctx, len(ranges), func(ctx context.Context, i int) (part, error) {
 		return o.exportRange(ctx, comparer, position, ranges[i])
 	}, func(p part) error {

@@ -95,6 +95,16 @@ type tableRows struct {
 	rows []int32
 }
 
+// Memory returns about how many bytes it takes to read, render and encode the largest of some ranges.
+func Memory(ranges []master.Range) int64 {
+	const copies = 3
+	var largest int64
+	for _, r := range ranges {
+		largest = max(largest, r.Memory())
+	}
+	return copies * largest
+}
+
 // Read renders a range.
 func (r *Renderer) Read(ctx context.Context, within master.Range, scope Scope) (*Records, error) {
 	return r.read(ctx, within, scope, true)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
+	"github.com/tributary-mdm/tributary/shared/export/render"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/store/master"
@@ -85,8 +86,11 @@ func eachTask[T any](
 	if slices.ContainsFunc(tasks, func(t task) bool { return d.costOf(t) > 2*openingCost }) {
 		each = parallel.Each
 	}
-	results := make([]T, len(tasks))
-	err = each(ctx, len(tasks), func(ctx context.Context, i int) (err error) {
+	results, ranges := make([]T, len(tasks)), make([]master.Range, len(tasks))
+	for i, t := range tasks {
+		ranges[i] = d.rangeOf(t)
+	}
+	err = each(d.Within(ctx, render.Memory(ranges)), len(tasks), func(ctx context.Context, i int) (err error) {
 		results[i], err = work(ctx, tasks[i])
 		return err
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/config"
+	"github.com/tributary-mdm/tributary/shared/export/render"
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/format/pack"
 )
@@ -28,7 +29,7 @@ func (d *dataJob) stream(ctx context.Context, p *pack.Package, c contents) (*pac
 		return nil, nil, err
 	}
 	results := make([]extracted, len(ranges))
-	err = parallel.Each(ctx, len(ranges), func(ctx context.Context, i int) error {
+	err = parallel.Each(d.Within(ctx, render.Memory(ranges)), len(ranges), func(ctx context.Context, i int) error {
 		result, pages, err := x.renderRange(ctx, taskFor(ranges[i], 0))
 		if err != nil {
 			return err

@@ -53,14 +53,15 @@ func (l *load) writeGroup(ctx context.Context, p plan, number int, g *group) err
 	if err := l.indexNewParts(ctx); err != nil {
 		return err
 	}
-	first, _ := p.Writes.bounds(number)
+	first, end := p.Writes.bounds(number)
 	results, merging := make([]written, len(g.keys)), p.merging()
 	var done atomic.Int64
 	each := parallel.Each
 	if len(g.Spaces) <= fewKeysInRange*len(results) {
 		each = parallel.Staggered
 	}
-	err := each(ctx, len(results), func(ctx context.Context, i int) (err error) {
+	within := l.run.Within(ctx, l.memoryToWrite(p.Writes.Ranges[first:end]))
+	err := each(within, len(results), func(ctx context.Context, i int) (err error) {
 		w := p.Writes.Ranges[first+i]
 		a := newApplier(l, &g.keyTable, g.pieces, g.inOrder(i, l.draft.Ranges[w.Object][w.Range]), p.FirstIDs[first+i])
 		results[i], err = l.write(ctx, a, w, first+i, merging)
@@ -71,6 +72,17 @@ func (l *load) writeGroup(ctx context.Context, p plan, number int, g *group) err
 		return err
 	}
 	return stagedWritten(number).Put(ctx, l.run.Staging, results)
+}
+
+// memoryToWrite returns about how many bytes it takes to rewrite the largest of some ranges.
+func (l *load) memoryToWrite(ranges []rangeRows) int64 {
+	// A stored row is read, changed, kept for history and joined to the unchanged ones, and then awaits the collector.
+	const copies, perNewRow = 5, 1000
+	var largest int64
+	for _, w := range ranges {
+		largest = max(largest, copies*l.draft.Ranges[w.Object][w.Range].Memory()+perNewRow*int64(w.Rows))
+	}
+	return largest
 }
 
 // indexNewParts has the draft write a block index with each part.

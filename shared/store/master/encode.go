@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
+	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
@@ -12,10 +13,11 @@ import (
 // only once it has a value, and is padded to length at the end.
 type builder struct {
 	chunk *Chunk
-	// rows is how many rows to make room for in a new column.
-	rows int
-	// table is the one being added to, and entity the one being added.
+	// expected has, by table, how many rows to make room for in a new column.
+	expected []int
+	// table is the one being added to, with its expected rows, and entity the one being added.
 	table  *Table
+	rows   int
 	entity *record.Entity
 	// protection has the roles that go on all of the entity's rows.
 	protection Role
@@ -23,7 +25,22 @@ type builder struct {
 }
 
 func (s *Snapshot) newBuilder(entity string, entities int) *builder {
-	return &builder{chunk: s.newChunk(entity), rows: entities + entities/2}
+	chunk := s.newChunk(entity)
+	return &builder{chunk: chunk, expected: slices.Repeat([]int{entities + entities/2}, len(chunk.Tables))}
+}
+
+// expect makes room for the rows of a chunk, and for an eighth more.
+func (b *builder) expect(like *Chunk) {
+	for i, t := range like.Tables {
+		b.expected[i] = max(b.expected[i], t.Rows+t.Rows/8)
+	}
+}
+
+// addTo chooses the table for the next rows.
+func (b *builder) addTo(object *model.Object) {
+	at := slices.IndexFunc(b.chunk.Tables, func(t *Table) bool { return t.Object.Name == object.Name })
+	b.table = b.chunk.Tables[at]
+	b.rows = b.expected[at]
 }
 
 // ChunkBuilder is ChunkOf for entities that are derived already, and come one at a time. It keeps none of them.
@@ -55,7 +72,7 @@ func (s *Snapshot) ChunkOf(object string, entities []*record.Entity) *Chunk {
 func (b *builder) add(e *record.Entity) {
 	b.entity = e
 	b.protection = rolesOf(e)
-	b.table = b.chunk.Entity()
+	b.addTo(b.chunk.Entity().Object)
 	switch {
 	case e.InHub():
 		b.addRecord(&e.Master, e.Sources)
@@ -75,7 +92,7 @@ func (b *builder) add(e *record.Entity) {
 		for n < len(sources) && sources[n].Record == first.Record && sources[n].Object == first.Object {
 			n++
 		}
-		b.table = b.chunk.Table(first.Object.Name)
+		b.addTo(first.Object)
 		if len(children) > 0 && children[0].VID == first.Record {
 			b.addRecord(&children[0], sources[:n])
 			children = children[1:]

@@ -71,6 +71,19 @@ func (r Range) Commit() int64 {
 	return r.Parts[len(r.Parts)-1].Commit
 }
 
+// Memory returns about how many bytes the range's rows take once they are read.
+func (r Range) Memory() int64 {
+	// The files keep little of a row's own columns, and about half of its text.
+	const perRow, perByte = 200, 2
+	var bytes int64
+	for _, part := range r.Parts {
+		for _, file := range part.Files {
+			bytes += perRow*int64(file.Rows) + perByte*file.Size
+		}
+	}
+	return bytes
+}
+
 // Part is a set of whole entities, written together.
 type Part struct {
 	// Commit wrote the part. None of its entities changed later than that.

@@ -64,7 +64,9 @@ func (d *Draft) Rewrite(ctx context.Context, r Range, vids []int64, editor Edito
 func (d *Draft) editEach(current *Chunk, vids []int64, editor Editor, w *Written) (changes, earlier *Chunk, err error) {
 	object := current.Entity().Object.Name
 	changed := d.newBuilder(object, len(vids))
-	replaced := d.newBuilder(object, current.Entity().Rows)
+	changed.expect(current)
+	replaced := d.newBuilder(object, 0)
+	replaced.expect(current)
 	deriver := d.Deriver()
 	now := record.Stamp{Delta: d.Number(), Created: d.notes.Time.UnixMilli(), Modified: d.notes.Time.UnixMilli()}
 	var before, after record.Entity
