@@ -15,6 +15,7 @@ type Brief struct {
 	Status       Status      `json:"status"`
 	Result       string      `json:"result"`
 	Initiation   Initiation  `json:"initiation"`
+	Actor        string      `json:"actor,omitempty"`
 	Saves        bool        `json:"saves"`
 	Stage        string      `json:"stage,omitempty"`
 	Started      time.Time   `json:"started"`
@@ -29,6 +30,7 @@ func (j *Job) Brief() Brief {
 	b := Brief{
 		ID: j.ID, Subscription: j.Subscription, Status: j.Status, Result: j.Result(), Initiation: j.Initiation,
 		Saves: j.Saves(), Stage: j.Stage, Started: j.Started, Ended: j.Ended, Rows: j.Rows, Code: j.Code, Kind: j.Kind,
+		Actor: j.Actor,
 	}
 	for _, counts := range j.Objects {
 		b.Records.Added += counts.Added

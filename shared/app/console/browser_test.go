@@ -110,12 +110,18 @@ func (b *tab) enter(selector, text string) {
 // loseNext makes the page's next request whose address holds some text fail, as if the network had dropped it.
 func (b *tab) loseNext(text string) {
 	b.t.Helper()
+	b.answerNext(text, `Promise.reject(new TypeError('Failed to fetch'))`)
+}
+
+// answerNext gives the page's next request whose address holds some text a script's promise for its answer.
+func (b *tab) answerNext(text, promise string) {
+	b.t.Helper()
 	b.run(fmt.Sprintf(`const send = window.fetch;
 		window.fetch = (url, options) => {
 			if (!url.includes(%q)) return send(url, options);
 			window.fetch = send;
-			return Promise.reject(new TypeError('Failed to fetch'));
-		}`, text))
+			return %s;
+		}`, text, promise))
 }
 
 // signInAs signs in with a new API token of a role.
@@ -148,11 +154,13 @@ func (b *tab) until(expression string) {
 // see waits for texts, and checks that the data's markup has made no element.
 func (b *tab) see(texts ...string) {
 	b.t.Helper()
+	const loaded = `document.querySelector('main[aria-busy=false]')`
 	for _, text := range texts {
-		const loaded = `document.querySelector('main[aria-busy=false]')`
-		b.until(loaded + ` && document.body.innerText.includes(` + strconv.Quote(text) + `)`)
+		// On a busy machine, a toast may have gone by the time that the page has loaded.
+		b.until(fmt.Sprintf(`(%s ? document.body : document.getElementById('toasts')).innerText.includes(%s)`,
+			loaded, strconv.Quote(text)))
 	}
-	b.until(`!document.querySelector('main img, main script, #toasts img')`)
+	b.until(loaded + ` && !document.querySelector('main img, main script, #toasts img')`)
 }
 
 // click presses the last link, button or summary whose text starts so: a dialog's comes last.

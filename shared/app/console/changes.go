@@ -24,7 +24,7 @@ func (s *Server) addChanges(api huma.API) {
 		"End an affiliation, and add its like with another parent"), atDesk(s, moveAffiliation))
 	handle(api, operation(access.Steward, "endAffiliation", "POST /affiliations/{vid}/end",
 		"Make an affiliation inactive, whatever its sources say"), atDesk(s, endAffiliation))
-	handle(api, operation(access.Steward, "setKeyStatus", "POST /keys/{key}/status",
+	handle(api, operation(access.Steward, "setKeyStatus", "POST /keys/status",
 		"Stop or resume using a source's record"), atDesk(s, setKeyStatus))
 	handle(api, operation(access.Steward, "compareRecords", "GET /records/{ref}/compare",
 		"Set two records that could merge side by side"), atDesk(s, compareRecords))
@@ -114,16 +114,17 @@ func endAffiliation(ctx context.Context, desk steward.Desk, in *endInput) (stewa
 	return in.Body.at(desk).EndAffiliation(ctx, in.VID)
 }
 
+// keyStatusInput has its key in the body, since API Gateway cannot pass a slash within a part of a path.
 type keyStatusInput struct {
-	Key  string `path:"key" doc:"A key such as crm:HCP:17"`
 	Body struct {
-		Active bool `json:"active"`
+		Key    string `json:"key" doc:"A key such as crm:HCP:17"`
+		Active bool   `json:"active"`
 		Reason
 	}
 }
 
 func setKeyStatus(ctx context.Context, desk steward.Desk, in *keyStatusInput) (steward.Outcome, error) {
-	return in.Body.at(desk).SetKeyActive(ctx, in.Key, in.Body.Active)
+	return in.Body.at(desk).SetKeyActive(ctx, in.Body.Key, in.Body.Active)
 }
 
 type compareInput struct {

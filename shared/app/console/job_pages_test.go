@@ -23,7 +23,7 @@ func TestSettingACancelledJobsUploadAsideAndBack(t *testing.T) {
 	b.click("Cancel job")
 	b.see("Its uploads are held")
 	b.click("Cancel the job")
-	b.see("people_1.csv is held")
+	b.see("its uploads are held")
 	b.Must(b.Leases.Release(t.Context(), lease.Hub, "test"))
 	b.Put("inbound/crm/people_2.csv", people)
 	b.inspect("overview-held")

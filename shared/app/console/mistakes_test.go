@@ -32,7 +32,7 @@ func TestAStewardsMistakeIsRefusedInThePagesTerms(t *testing.T) {
 		{mei + "/corrections", correct("surname", "x"), 400, "surname"},
 		{"POST /api/records/crm:HCP:3/corrections", correct("data_privacy_opt_out__v", "N"), 409, "only that source"},
 		{"POST /api/affiliations/crm:HCP:1/end", "", 400, "not an affiliation"},
-		{"POST /api/keys/crm:HCP:9/status", `{"active": false}`, 404, "no record has"},
+		{"POST /api/keys/status", `{"key": "crm:HCP:9", "active": false}`, 404, "no record has"},
 		{"POST /api/revisions/1/undo", "", 409, "not a steward's change"},
 		{"POST /api/revisions/99/undo", "", 404, "no revision 99"},
 		{"POST /api/suspects/1/accept", "", 409, "the admin has task 1"},

@@ -16,6 +16,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/load/propose"
+	"github.com/tributary-mdm/tributary/shared/steward/dataquality"
 	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
 )
 
@@ -66,8 +67,9 @@ func TestPicturesOfTheTutorial(t *testing.T) {
 	b.open("/records/contacts:HCP:C06")
 	b.see("Quillfeather", "speakers:HCP:S1")
 	b.picture("record")
-	b.open("/suspects")
+	b.open("/suspects/1")
 	b.see("Oakhollow", "18 Mock Street")
+	b.until(`!document.querySelector('[inert]')`)
 	b.picture("suspect")
 }
 
@@ -77,10 +79,16 @@ func TestPicturesOfTheExampleHub(t *testing.T) {
 		t.Fatal(err)
 	}
 	b := serve(t, hubtest.Open(t, dir)).openTab()
-	b.Run("load_crm")
-	b.Run("load_claims")
+	for _, source := range []string{"load_crm", "load_claims"} {
+		b.Run(source)
+		_, err := new(dataquality.Meter).Measure(t.Context(), b.Desk())
+		b.Must(err)
+	}
 	b.signIn()
 	b.open("/subscriptions/load_claims")
 	b.see("providers")
 	b.picture("data-flow")
+	b.open("/quality")
+	b.see("Completeness")
+	b.picture("quality")
 }

@@ -13,7 +13,8 @@ import (
 func (s *Server) addQuality(api huma.API) {
 	measure := operation(access.Reader, "getQuality", "GET /quality",
 		"Get completeness and validity by field and source, duplicates, unresolved parents and the backlog")
-	measure.Description = "A reader's figures leave out everyone who is withheld or masked."
+	measure.Description = "A reader's figures leave out everyone who is withheld or masked. " +
+		"After a 504, ask again: the counting goes on from where it stopped."
 	handle(api, measure, atDesk(s, s.getQuality))
 	handle(api, operation(access.Reader, "getQualityHistory", "GET /quality/history",
 		"List an object's figures at the times that they were measured, oldest first"), atDesk(s, getQualityHistory))

@@ -85,8 +85,9 @@ func clinicTab(t *testing.T) *tab {
 func TestEachQualityFigureOpensItsRecords(t *testing.T) {
 	b := clinicTab(t)
 	b.signInAs(access.Steward)
+	b.answerNext("api/quality", `Promise.resolve(new Response('', {status: 504}))`)
 	b.click("Quality")
-	b.see("Completeness", "Validity", "Duplicates resolved", "Filled, by source")
+	b.see("Still counting", "Completeness", "Validity", "Duplicates resolved", "Filled, by source")
 	b.until(`document.querySelectorAll('.trend .plot i').length === 12`)
 	b.inspect("quality")
 

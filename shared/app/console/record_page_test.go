@@ -26,14 +26,14 @@ func TestSearchingAndReadingARecord(t *testing.T) {
 	b.do(chromedp.SendKeys(chromedp.CSS("input[name=text]"), "okaf"+kb.Enter))
 	b.see("1 record", "claims:HCP:A")
 	b.inspect("search")
-	b.call("POST /api/keys/crm:HCP:9/status", `{"active": false}`, http.StatusOK)
+	b.call("POST /api/keys/status", `{"key": "crm:HCP:9", "active": false}`, http.StatusOK)
 	b.click("Chidinma Okafor")
 	b.see("Values and their sources", "best rank", "Job 1 of crm", "Harbor Cardiology", "Meridian Health")
 	b.wantIn(evaluate[string](b, `document.querySelector('.lineage').innerText`),
 		"crm:HCP:1", "crm:HCP:9 inactive", "Chidinma key is not active")
 	b.inspect("record")
 
-	b.call("POST /api/keys/crm:HCP:5/status", `{"active": false}`, http.StatusOK)
+	b.call("POST /api/keys/status", `{"key": "crm:HCP:5", "active": false}`, http.StatusOK)
 	b.open("/records/crm:HCP:5")
 	b.until(`document.querySelector('h1').innerText.includes('inactive')`)
 
@@ -142,7 +142,7 @@ func TestAffiliationsAndTheHierarchy(t *testing.T) {
 	b.click("Move")
 	b.pick("lakeside")
 	b.confirm("Move")
-	b.see("Affiliation moved by the steward", "ended")
+	b.see("Affiliation moved by the steward", "ended", "Elm Street Clinic · Status active inactive")
 	b.click("Sources and corrections")
 	b.inspect("moved")
 

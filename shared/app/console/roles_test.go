@@ -55,7 +55,7 @@ var walks = map[string]walk{
 	"POST /api/records/{ref}/unmerge/preview": {access.Steward, "/api/records/crm:HCP:2/unmerge/preview", unmerging},
 	"POST /api/affiliations/{vid}/move":       {access.Steward, "/api/affiliations/{affiliation}/move", moving},
 	"POST /api/affiliations/{vid}/end":        {access.Steward, "/api/affiliations/{affiliation}/end", ""},
-	"POST /api/keys/{key}/status":             {access.Steward, "/api/keys/crm:HCP:1/status", `{"active": false}`},
+	"POST /api/keys/status":                   {access.Steward, "", `{"key": "crm:HCP:1", "active": false}`},
 	"POST /api/revisions/{revision}/undo":     {access.Steward, "/api/revisions/{revision}/undo", ""},
 	"POST /api/suspects/accept":               {access.Steward, "", `{"tasks": [{"task": 1}]}`},
 	"POST /api/suspects/reject":               {access.Steward, "", `{"tasks": [{"task": 1}], "note": "Sisters"}`},

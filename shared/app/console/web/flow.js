@@ -28,7 +28,7 @@ function cardElement(card) {
     '.card',
     h('b', title(card)),
     card.notes?.map((note) => h('small', note)),
-    card.figure && h('.figure', card.figure),
+    card.figure && h('.figure', { class: card.figure.endsWith('(not saved)') && 'warning' }, card.figure),
   );
 }
 

@@ -2,7 +2,7 @@
 import { isAborted } from './api.js';
 import { fill, h } from './dom.js';
 import { messageOf } from './format.js';
-import { notice } from './widgets.js';
+import { notice, panel } from './widgets.js';
 
 /** A control under its label. @type {(label: Child, control: Child, hint?: Child) => HTMLElement} */
 export const field = (label, control, hint) => h('label.field', h('span', label), control, hint && h('small', hint));
@@ -50,3 +50,18 @@ export const fileOf = (data, name) => {
   const file = data.get(name);
   return file instanceof File && file.name ? file : undefined;
 };
+
+/** Whether the page that is being drawn answers a form, and was not opened by a link or by Back. */
+let wasAsked = false;
+
+/**
+ * A form beside its answer. A narrow window has the answer below, and so scrolls to it.
+ * @type {(question: HTMLFormElement, answer: HTMLElement) => HTMLElement}
+ */
+export function besideForm(question, answer) {
+  const isBelow = () => answer.getBoundingClientRect().top > question.getBoundingClientRect().bottom;
+  question.addEventListener('submit', () => (wasAsked = true));
+  if (wasAsked) requestAnimationFrame(() => isBelow() && answer.scrollIntoView());
+  wasAsked = false;
+  return h('.with-form', panel(null, h('.padded', question)), answer);
+}

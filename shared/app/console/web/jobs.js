@@ -51,7 +51,7 @@ export const jobTable = (jobs) =>
       ],
       ['Status', statusBadge],
       ['Outcome', outcome],
-      ['Started by', (job) => initiations[job.initiation]],
+      ['Started by', (job) => [initiations[job.initiation], job.actor && h('small', job.actor)]],
       ['Started', (job) => when(job.started)],
       ['Took', (job) => job.ended && duration(secondsOf(job)), 'number'],
     ],

@@ -33,6 +33,9 @@ export function label(path) {
   return capital(words.replace(acronyms, (word) => word.toUpperCase()));
 }
 
+/** The statuses of keys and records. @type {Record<string, string>} */
+export const statusWords = { A: 'active', I: 'inactive', SD: 'no longer sent' };
+
 /** A label within a sentence. @param {string} name */
 export const noun = (name) => label(name).replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 

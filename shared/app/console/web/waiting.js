@@ -7,6 +7,8 @@ import { badge, button, fileLink, jobLink, list, subscriptionLink, toast, when }
 
 /** @typedef {Api['SourceUpload']} Upload */
 
+export const heldAdvice = 'A job was cancelled, so its uploads are held. Put them back, or set them aside.';
+
 /** @param {Upload} upload */
 function status({ status: name, cancelled_job: job }) {
   if (job) return [badge('warning', 'held'), h('small', jobLink(job), ' was cancelled')];

@@ -3,9 +3,10 @@ import { go, here, href } from '../address.js';
 import { get, hasStatus, post, remove } from '../api.js';
 import { h, textOf } from '../dom.js';
 import { count, messageOf, plural, share, signed } from '../format.js';
-import { field, fileOf, form, select, tickBox } from '../forms.js';
+import { besideForm, field, fileOf, form, select, tickBox } from '../forms.js';
 import { live } from '../live.js';
 import { label } from '../records.js';
+import { reasonInWords } from '../scores.js';
 import { bring } from '../uploads.js';
 import {
   badge,
@@ -114,7 +115,7 @@ const mistakes = (result) =>
         ],
         ['Keys', (m) => m.keys?.map((key, i) => h('.mono.mistaken', recordLink(m.vids?.[i] ?? key, key)))],
         ['Score', (m) => m.score !== null && signed(m.score), 'number'],
-        ['Why', (m) => m.reason, 'reason'],
+        ['Why', (m) => reasonInWords(m.reason), 'reason'],
       ],
       result.mistakes,
       'There are none.',
@@ -174,9 +175,6 @@ function followRun(id, signal) {
 export async function accuracyView({ parameters, signal }, options) {
   const about =
     'Precision is the share of merged pairs that belong together. Recall is the share of those that were found.';
-  return h(
-    '.with-form',
-    panel(null, h('.padded', startForm(options, parameters))),
-    parameters.run ? await followRun(parameters.run, signal) : panel(null, empty(about)),
-  );
+  const result = parameters.run ? await followRun(parameters.run, signal) : panel(null, empty(about));
+  return besideForm(startForm(options, parameters), result);
 }

@@ -5,6 +5,7 @@ import { h } from '../dom.js';
 import { count } from '../format.js';
 import { label, nameOf } from '../records.js';
 import { heading, list, pager, panel, recordLink, tabs } from '../widgets.js';
+import { untilCounted } from './counting.js';
 
 /** @typedef {NonNullable<Arguments<'get', '/quality/records'>['figure']>} Figure */
 
@@ -42,7 +43,8 @@ export async function figurePage({ parameters, signal }) {
   const { object = 'hcp', source, field = '' } = parameters;
   const figure = /** @type {Figure} */ (parameters.figure ?? 'records');
   const offset = Number(parameters.offset ?? 0);
-  const page = await get('/quality/records', { object, source, field, figure, offset, limit: size }, signal);
+  const wanted = { object, source, field, figure, offset, limit: size };
+  const page = await untilCounted(() => get('/quality/records', wanted, signal));
   const items = page.items ?? [];
 
   /** @type {Column<Api['DataqualityCounted']>[]} */

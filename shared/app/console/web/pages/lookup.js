@@ -2,12 +2,12 @@
 import { go, href } from '../address.js';
 import { hasStatus, post } from '../api.js';
 import { caller } from '../caller.js';
-import { signedBars } from '../charts.js';
 import { h } from '../dom.js';
 import { messageOf, signed } from '../format.js';
-import { field, form, select } from '../forms.js';
+import { besideForm, field, form, select } from '../forms.js';
 import { label, nameOf } from '../records.js';
-import { adviceBadge, badge, empty, facts, muted, notice, panel, recordLink } from '../widgets.js';
+import { scoreBars } from '../scores.js';
+import { adviceBadge, badge, empty, facts, notice, panel, recordLink } from '../widgets.js';
 
 const country = 'primary_country__v';
 
@@ -29,13 +29,6 @@ const placeOf = (path) => usual.indexOf(path.replace(/^addresses__v\./, ''));
 
 /** @param {Api['StewardFound']} found */
 function candidate(found) {
-  const weights = (found.evidence ?? [])
-    .filter((weight) => weight.score)
-    .map(({ field: name, level, score }) => ({
-      label: [label(name.replace(/^\((.*)\)$/, '$1')), level && muted(` ${level}`)],
-      value: score,
-      figure: signed(score),
-    }));
   return panel(
     found.directory ? nameOf(found) : recordLink(found.vid, nameOf(found)),
     [
@@ -46,7 +39,7 @@ function candidate(found) {
         ['Rule', found.rule],
         ['Score', found.score !== undefined && `${signed(found.score)} bits`],
       ]),
-      weights.length > 0 && signedBars(weights),
+      scoreBars(found.evidence ?? []),
     ],
     [found.directory && badge('plain', 'only in a directory'), adviceBadge(found.advice)],
   );
@@ -104,9 +97,6 @@ export async function lookupView({ parameters, signal }, { entities }) {
     ],
     h('button.primary', 'Find matches'),
   );
-  return h(
-    '.with-form',
-    panel(null, h('.padded', values)),
-    h('.stack', { 'aria-live': 'polite' }, await results({ object: entity.name, fields }, signal)),
-  );
+  const found = await results({ object: entity.name, fields }, signal);
+  return besideForm(values, h('.stack', { 'aria-live': 'polite' }, found));
 }

@@ -4,6 +4,7 @@ import { h } from '../dom.js';
 import { capital, count } from '../format.js';
 import { isUnfinished, jobTable, pauseFor, runOrCancel, statusBadge } from '../jobs.js';
 import { live } from '../live.js';
+import { heldAdvice } from '../waiting.js';
 import {
   badge,
   heading,
@@ -31,8 +32,15 @@ function nextRun(subscription) {
 const lastRun = ({ last_run: job }) =>
   job ? [jobLink(job.id, statusBadge(job)), ' ', when(job.started)] : muted('Never');
 
+/** A subscription's page has buttons for held uploads, where the hub's own advice names commands. */
+function advice(/** @type {Api['StatusSubscription']} */ s, /** @type {Api['UploadPage'] | undefined} */ page) {
+  const holds = page?.uploads?.some(({ subscription, status }) => subscription === s.subscription && status === 'held');
+  const text = s.health === 'waiting' && holds ? heldAdvice : withCode(s.advice ?? '');
+  return notice('warning', subscriptionLink(s.subscription), ': ', text);
+}
+
 /**
- * @typedef {{suspects: string, uploads: string}} Counts
+ * @typedef {{suspects: string, uploads?: Api['UploadPage']}} Counts
  * @param {{subscriptions: Api['StatusSubscription'][], recent: Api['JobPage']} & Counts} data
  */
 function render({ subscriptions, recent, suspects, uploads }) {
@@ -41,12 +49,12 @@ function render({ subscriptions, recent, suspects, uploads }) {
     heading('Overview'),
     h(
       '.tiles',
-      tile('Uploads not yet loaded', uploads, href(['files', 'waiting'])),
+      tile('Uploads not yet loaded', uploads ? count(uploads.waiting + uploads.held) : '?', href(['files', 'waiting'])),
       tile('Running now', count(subscriptions.filter((s) => isUnfinished(s.last_run)).length), href(['jobs'])),
       tile('Need attention', count(troubled.length), '', troubled.length > 0 && 'failed'),
       tile('Suspects to review', suspects, href(['suspects'])),
     ),
-    troubled.map((s) => notice('warning', subscriptionLink(s.subscription), ': ', withCode(s.advice ?? ''))),
+    troubled.map((s) => advice(s, uploads)),
     panel(
       'Subscriptions',
       list(
@@ -77,16 +85,12 @@ export function overviewPage({ signal }) {
       () => '?',
     );
   // A source whose SQL is broken must not hide the others.
-  const countUploads = () =>
-    get('/uploads', { limit: 1 }, signal).then(
-      ({ waiting, held }) => count(waiting + held),
-      () => '?',
-    );
+  const listUploads = () => get('/uploads', {}, signal).catch(() => undefined);
   async function load() {
     const [subscriptions, recent, uploads] = await Promise.all([
       get('/subscriptions', {}, signal),
       get('/jobs', { limit: 8 }, signal),
-      countUploads(),
+      listUploads(),
     ]);
     const statuses = recent.jobs?.map((job) => job.id + job.status).join() ?? '';
     if (statuses !== countedAfter || suspects === '?') suspects = await countSuspects();

@@ -9,6 +9,7 @@ import { field, select } from '../forms.js';
 import { label } from '../records.js';
 import { sparkline, trend } from '../trend.js';
 import { empty, heading, list, muted, panel, table, tabs, unseen } from '../widgets.js';
+import { untilCounted } from './counting.js';
 
 /**
  * @typedef {Api['DataqualityReading']} Reading
@@ -260,7 +261,7 @@ function choices(subject, sources, inUse) {
 
 /** @param {Visit} visit */
 export async function qualityPage({ parameters, signal }) {
-  const report = await get('/quality', {}, signal);
+  const report = await untilCounted(() => get('/quality', {}, signal));
   /** @param {string} name */
   const place = (name) => (['hcp', 'hco'].includes(name) ? ['hcp', 'hco'].indexOf(name) : 2);
   const objects = Object.keys(report.objects).sort((a, b) => place(a) - place(b));

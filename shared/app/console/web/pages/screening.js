@@ -4,10 +4,11 @@ import { download, get, hasStatus, post, remove } from '../api.js';
 import { ask } from '../dialog.js';
 import { h, textOf } from '../dom.js';
 import { capital, count, messageOf, plural } from '../format.js';
-import { field, fileOf, form, select } from '../forms.js';
+import { besideForm, field, fileOf, form, select } from '../forms.js';
 import { isUnfinished } from '../jobs.js';
 import { live } from '../live.js';
 import { nameOf } from '../records.js';
+import { reasonInWords } from '../scores.js';
 import { bring } from '../uploads.js';
 import {
   adviceBadge,
@@ -117,8 +118,7 @@ function lines({ lines: rows, total, counts, records }, { advice, offset = '0' }
         ['Score', (line) => line.score, 'number'],
         [
           'Why',
-          (line) =>
-            line.reason && h('small', line.reason.replace(/\b(\w+__[vc]\.)?(\w+)__[vc]\b/g, '$2').replaceAll('_', ' ')),
+          (line) => line.reason && h('small', line.advice === 'Rejected' ? line.reason : reasonInWords(line.reason)),
           'reason',
         ],
       ],
@@ -178,5 +178,5 @@ export async function screeningView(visit, { sources }) {
   if (visit.parameters.screening) return followScreening(visit.parameters.screening, visit);
   if (!sources) return panel(null, empty("A list is read with a source's map, and the hub has no source yet."));
   const screenings = await get('/screenings', {}, visit.signal);
-  return h('.with-form', panel(null, h('.padded', startForm(sources))), recent(screenings));
+  return besideForm(startForm(sources), recent(screenings));
 }

@@ -142,7 +142,7 @@ class Output {
       [plural(result.total, 'row'), muted(` in ${duration(seconds)}`)],
       h(
         '.results',
-        h('details.ran', h('summary', muted('Of '), h('code', sql)), h('pre', sql)),
+        h('details.ran', h('summary', muted('Result of '), h('code', sql)), h('pre', sql)),
         rowsTable(result),
         result.total > end - offset &&
           h(

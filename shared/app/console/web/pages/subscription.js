@@ -5,7 +5,7 @@ import { flowDiagram } from '../flow.js';
 import { capital, count } from '../format.js';
 import { jobTable, pauseFor, runOrCancel, statusBadge } from '../jobs.js';
 import { live } from '../live.js';
-import { uploadList } from '../waiting.js';
+import { heldAdvice, uploadList } from '../waiting.js';
 import { badge, heading, jobLink, notice, panel, when, withCode } from '../widgets.js';
 
 /** How many jobs and uploads are listed. Each has a link to the rest. */
@@ -29,8 +29,7 @@ function render({ asked, flow, jobs, uploads }) {
     asked !== name && notice('plain', `${asked} has been renamed to ${name}.`),
     // The list of uploads has buttons for what that advice would have typed.
     flow.advice && !uploads?.held && notice('warning', withCode(flow.advice)),
-    !!uploads?.held &&
-      notice('warning', 'A job was cancelled, so its uploads are held. Put them back, or set them aside.'),
+    !!uploads?.held && notice('warning', heldAdvice),
     uploads && waiting(name, uploads),
     panel('Data Flow View', flowDiagram(flow.steps), last && [jobLink(last.id), statusBadge(last)]),
     panel('Job history', jobTable(jobs.jobs), h('a', { href: href(['jobs'], { subscription: name }) }, 'All jobs')),

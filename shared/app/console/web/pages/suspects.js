@@ -2,11 +2,10 @@
 import { go, here, href } from '../address.js';
 import { get } from '../api.js';
 import { h } from '../dom.js';
-import { count, plural } from '../format.js';
+import { count, plural, signed } from '../format.js';
 import { label, nameOf, particulars } from '../records.js';
 import { badge, button, empty, heading, jobLink, list, muted, pager, panel, toast } from '../widgets.js';
 import { bulkBar } from './suspects/bulk.js';
-import { bits } from './suspects/evidence.js';
 import { filterForm, filterIn, isMe, nextAddress } from './suspects/filter.js';
 
 const size = 25;
@@ -46,7 +45,7 @@ function columns(filter) {
   return [
     ['Record', title],
     ['May be', bestMatch],
-    ['Score', ({ matches }) => matches?.slice(0, 1).map(({ score }) => score !== null && bits(score)), 'number'],
+    ['Score', ({ matches }) => matches?.slice(0, 1).map(({ score }) => score !== null && signed(score)), 'number'],
     ['Found by', ({ matches }) => matches?.slice(0, 1).map(({ rule, job }) => [rule, h('small', jobLink(job))])],
     ['Steward', holder],
   ];

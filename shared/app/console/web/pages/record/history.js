@@ -5,7 +5,7 @@ import { isAtLeast } from '../../caller.js';
 import { askChange } from '../../changes.js';
 import { h } from '../../dom.js';
 import { capital } from '../../format.js';
-import { label, nameLink } from '../../records.js';
+import { label, nameLink, nameOf, statusWords } from '../../records.js';
 import { badge, button, jobLink, muted, panel, unseen, when } from '../../widgets.js';
 
 const size = 10;
@@ -35,16 +35,32 @@ const actions = {
 const isWorthSaying = ({ change, field, old, new: now }) =>
   change === 'updated' || field !== 'record_state__v' || old + now !== 'VALID';
 
-/** @type {(object: string, revision: Api['StewardRevision'], change: Api['RecordDifference']) => Child} */
-function changeLine(object, { names }, change) {
-  const isKey = change.object === 'customkey';
-  const field = isKey ? change.field : label(change.field);
-  const what = change.object === object ? field : `${label(change.object)} · ${field}`;
-  if (isKey && change.change !== 'updated') return h('div', muted(what), ` ${change.change}`);
-  const [old, now] = [change.old, change.new].map((value) =>
-    names && Object.hasOwn(names, value) ? names[value] : value,
-  );
-  return h('div', muted(what), ' ', old && h('del', old), old && ' ', now && h('ins', now));
+/** @type {Record<string, string>} */
+const flagWords = { Y: 'yes', N: 'no' };
+
+/** The words for a change's values. One letter that is struck through cannot be read. */
+function wordsFor(/** @type {Api['RecordDifference']} */ { object, field }) {
+  if (object === 'customkey' || field.endsWith('status__v')) return statusWords;
+  return /^is_|opt_out/.test(field) ? flagWords : {};
+}
+
+/** What a change is to. An affiliation is named for its parent, since one step may change several. */
+function subjectOf(/** @type {Api['StewardProfile']} */ record, /** @type {Api['RecordDifference']} */ change) {
+  const field = change.object === 'customkey' ? change.field : label(change.field);
+  if (change.object === record.object) return field;
+  const parent = record.children?.find(({ vid }) => vid === change.vid)?.parent;
+  const isNamed = parent && change.change === 'updated';
+  return `${isNamed ? nameOf(parent) : label(change.object)} · ${field}`;
+}
+
+/** @type {(record: Api['StewardProfile'], r: Api['StewardRevision'], change: Api['RecordDifference']) => Child} */
+function changeLine(record, { names }, change) {
+  const what = muted(subjectOf(record, change));
+  if (change.object === 'customkey' && change.change !== 'updated') return h('div', what, ` ${change.change}`);
+  /** @type {Record<string, string>} */
+  const words = { ...names, ...wordsFor(change) };
+  const [old, now] = [change.old, change.new].map((value) => (Object.hasOwn(words, value) ? words[value] : value));
+  return h('div', what, ' ', old && h('del', old), old && ' ', now && h('ins', now));
 }
 
 /** @param {Api['StewardRevision']} revision */
@@ -63,10 +79,10 @@ function undoButton({ revision, actor, task }) {
   return button(['Undo', unseen(` revision ${revision}`)], ask, 'link');
 }
 
-/** @type {(object: string, r: Api['StewardRevision']) => Child} */
-function entry(object, r) {
+/** @type {(record: Api['StewardProfile'], r: Api['StewardRevision']) => Child} */
+function entry(record, r) {
   const [title, leadIn = 'With'] = actions[r.action] ?? [capital(r.action)];
-  const changes = (r.changes ?? []).filter(isWorthSaying).map((change) => changeLine(object, r, change));
+  const changes = (r.changes ?? []).filter(isWorthSaying).map((change) => changeLine(record, r, change));
   const more = changes.splice(changesShown);
   const isBare = !changes.length && !r.others && !r.undoes;
   return h(
@@ -95,16 +111,16 @@ function entry(object, r) {
 }
 
 /** @type {(record: Api['StewardProfile'], visit: Visit) => Promise<Child>} */
-export async function historyPanel({ vid, object }, { parameters, signal }) {
+export async function historyPanel(record, { parameters, signal }) {
   const offset = Number(parameters.history ?? 0);
-  const revisions = (await get('/records/{ref}/history', { ref: vid, offset, limit: size + 1 }, signal)) ?? [];
+  const revisions = (await get('/records/{ref}/history', { ref: record.vid, offset, limit: size + 1 }, signal)) ?? [];
   /** @type {(text: string, to: number) => Child} */
   const link = (text, to) => h('a.button', { href: here({ history: to }), 'data-key': text }, text);
   const hasOlder = revisions.length > size;
   return panel('History', [
     h(
       'ol.timeline',
-      revisions.slice(0, size).map((revision) => entry(object, revision)),
+      revisions.slice(0, size).map((revision) => entry(record, revision)),
     ),
     (offset > 0 || hasOlder) &&
       h(

@@ -4,14 +4,11 @@ import { post } from '../../api.js';
 import { askChange } from '../../changes.js';
 import { h } from '../../dom.js';
 import { tickBox } from '../../forms.js';
-import { keysOf, label, nameLink, nameOf, particulars } from '../../records.js';
+import { keysOf, label, nameLink, nameOf, particulars, statusWords } from '../../records.js';
 import { badge, button, empty, notice, panel, unseen } from '../../widgets.js';
 
-/** @type {Record<string, [string, string]>} */
-const statuses = { A: ['ok', 'active'], I: ['warning', 'inactive'], SD: ['warning', 'no longer sent'] };
-
 /** @param {string} status */
-export const keyBadge = (status) => badge(...(statuses[status] ?? ['plain', status]));
+export const keyBadge = (status) => badge(status === 'A' ? 'ok' : 'warning', statusWords[status] ?? status);
 
 /** @param {Api['StewardKey']} key */
 function toggle({ key, status }) {
@@ -23,7 +20,7 @@ function toggle({ key, status }) {
   const ask = () =>
     askChange(`${verb} ${key}?`, h('p', effect), {
       verb,
-      send: (_, reason) => post('/keys/{key}/status', { key }, { active, ...reason }),
+      send: (_, reason) => post('/keys/status', {}, { key, active, ...reason }),
       said: () => `${key} is ${active ? 'active' : 'inactive'}.`,
     });
   return button([verb, unseen(` ${key}`)], ask, 'link');

@@ -1,11 +1,8 @@
 // The matcher's view of a pair.
-import { signedBars } from '../../charts.js';
 import { h } from '../../dom.js';
-import { label } from '../../records.js';
+import { signed } from '../../format.js';
+import { reasonInWords, scoreBars } from '../../scores.js';
 import { badge, muted, notice, panel } from '../../widgets.js';
-
-/** A score in bits. @param {number} score */
-export const bits = (score) => `${score > 0 ? '+' : ''}${score.toFixed(1)}`;
 
 /** The parts of a score come in tenths of a bit. */
 const tenths = 10;
@@ -26,21 +23,15 @@ const ruleRow = ({ name, advice, matched, features }) =>
 
 /** @param {Api['StewardVerdict']} verdict */
 export function evidence({ scored, score, shares, rules, vetoes, reason }) {
-  const parts = (shares ?? [])
-    .filter((share) => share.score)
-    .map((share) => ({
-      label: [label(share.field.replace(/^\((.*)\)$/, '$1')), share.level && muted(` ${share.level}`)],
-      value: share.score,
-      figure: bits(share.score / tenths),
-    }));
-  const total = badge(score > 0 ? 'ok' : 'failed', `score ${bits(score / tenths)}`);
+  const parts = (shares ?? []).map((share) => ({ ...share, score: share.score / tenths }));
+  const total = badge(score > 0 ? 'ok' : 'failed', `score ${signed(score / tenths)}`);
   const reasons = [...(vetoes ?? []), reason].filter(Boolean);
   return [
-    reasons.map((text) => notice('plain', `Not merged automatically: ${text}.`)),
+    reasons.map((text) => notice('plain', `Not merged automatically: ${reasonInWords(text ?? '')}.`)),
     scored &&
       panel(
         'Evidence, in bits',
-        [signedBars(parts), h('small.footnote', '0 is even odds, and each bit doubles them.')],
+        [scoreBars(parts), h('small.footnote', '0 is even odds, and each bit doubles them.')],
         total,
       ),
     !!rules?.length && panel('Rules', rules.map(ruleRow)),

@@ -1,0 +1,18 @@
+// A hosted console may run out of time while it counts a large hub. It keeps what it has counted, and goes on if asked.
+import { hasStatus } from '../api.js';
+import { toast } from '../widgets.js';
+
+const mostTries = 10;
+
+/** @type {<Answer>(request: () => Promise<Answer>) => Promise<Answer>} */
+export async function untilCounted(request) {
+  for (let tries = 1; tries < mostTries; tries++) {
+    try {
+      return await request();
+    } catch (error) {
+      if (!hasStatus(error, 504)) throw error;
+      toast('accent', 'Still counting the records…');
+    }
+  }
+  return request();
+}
