@@ -5,6 +5,9 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/tributary-mdm/tributary/shared/port/lease"
 )
 
 func TestATokenRepeatedWithOtherOptionsIsAConflict(t *testing.T) {
@@ -48,4 +51,15 @@ func TestOfTwoOverlappingUploadsOneIsRefused(t *testing.T) {
 	if kept := s.call("GET"+file, "", http.StatusOK); kept != "quick" {
 		t.Errorf("the file holds %q", kept)
 	}
+}
+
+func TestADecisionWithNoBodyWaitsOutALongLoad(t *testing.T) {
+	// This is longer than the API's library gives a body to arrive, unless it is told otherwise.
+	const load = 6 * time.Second
+	s := newTeamSite(t)
+	s.Must(s.Leases.Acquire(t.Context(), lease.Hub, "a long load"))
+	released := make(chan error, 1)
+	time.AfterFunc(load, func() { released <- s.Leases.Release(t.Context(), lease.Hub, "a long load") })
+	s.call("POST /api/suspects/1/accept", "", http.StatusOK)
+	s.Must(<-released)
 }

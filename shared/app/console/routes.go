@@ -21,6 +21,8 @@ func operation(role access.Role, id, route, summary string) huma.Operation {
 	return huma.Operation{
 		OperationID: id, Method: method, Path: apiRoot + path, Summary: summary,
 		Extensions: map[string]any{roleExtension: role},
+		// If a request has no body, a deadline for reading one would cancel it, and all later ones on its connection.
+		BodyReadTimeout: -1,
 	}
 }
 
