@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/tributary-mdm/tributary/shared/app/access"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/port/lease"
 )
@@ -129,6 +130,7 @@ func TestJobDetails(t *testing.T) {
 	b.wantIn(b.download("names.csv"), "Okafor", "'=1+1")
 	b.click("Job 2")
 	b.see("Records exported", "exp_00000002.zip", "UPPERCASE(last_name__v)")
+	b.inspect("job-of-a-target")
 
 	b.Put("inbound/crm/people"+markup+".csv", "id\n\"unclosed")
 	b.click("Overview")
@@ -178,4 +180,37 @@ func TestSigningInAtAProviderLeadsBackToThePage(t *testing.T) {
 	b.until(`!document.querySelector('nav [href="#/jobs"], nav [href="#/suspects"]')`)
 	b.click("Sign out")
 	b.see("Sign in with your organisation")
+}
+
+func TestEveryPageWithEveryRole(t *testing.T) {
+	pages := map[string]access.Role{
+		"/records?text=" + maskedNPI: access.Reader, "/records/crm:HCP:2": access.Reader, "/sql": access.Reader,
+		"/match": access.Reader, "/match/list": access.Steward, "/match/accuracy": access.Steward,
+		"/quality": access.Reader, "/quality/records?object=hcp&figure=records": access.Reader,
+		"/suspects": access.Steward, "/suspects/1": access.Steward, "/suspects/99": access.Steward,
+		"/overview": access.Admin, "/subscriptions/send": access.Admin, "/jobs": access.Admin, "/jobs/1": access.Admin,
+		"/files": access.Admin, "/files/waiting": access.Admin,
+	}
+	b := newTeamSite(t).openTab()
+	for _, role := range access.Roles() {
+		b.signInAs(role)
+		for page, least := range pages {
+			b.open("/nowhere")
+			b.see("No such page")
+			b.open(page)
+			b.until(`!document.title.startsWith('No such page')`)
+			b.settle()
+			text := evaluate[string](b, "document.body.innerText")
+			failed := evaluate[bool](b, `!!document.querySelector('.notice.failed')`)
+			if failed || strings.Contains(text, "Not for your role") == role.Includes(least) {
+				t.Errorf("%s shows a %s: %s", page, role, text)
+			}
+			if role == access.Reader {
+				b.wantNoSecrets(page, text)
+			}
+		}
+	}
+	b.open("/nowhere")
+	b.see("No such page")
+	b.inspect("no-such-page")
 }

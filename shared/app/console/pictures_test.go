@@ -16,7 +16,6 @@ import (
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/load/propose"
-	"github.com/tributary-mdm/tributary/shared/steward/dataquality"
 	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
 )
 
@@ -28,7 +27,7 @@ func (b *tab) picture(name string) {
 	if *pictures == "" {
 		return
 	}
-	b.do(chromedp.EmulateViewport(1200, 400))
+	b.do(chromedp.EmulateViewport(1340, 400))
 	b.until(`!document.querySelector('[aria-busy=true]')`)
 	b.photograph(filepath.Join(*pictures, name+".png"))
 }
@@ -79,15 +78,17 @@ func TestPicturesOfTheExampleHub(t *testing.T) {
 		t.Fatal(err)
 	}
 	b := serve(t, hubtest.Open(t, dir)).openTab()
-	for _, source := range []string{"load_crm", "load_claims"} {
-		b.Run(source)
-		_, err := new(dataquality.Meter).Measure(t.Context(), b.Desk())
-		b.Must(err)
-	}
+	b.Run("load_crm")
+	b.Run("load_claims")
 	b.signIn()
 	b.open("/subscriptions/load_claims")
 	b.see("providers")
 	b.picture("data-flow")
+}
+
+func TestPictureOfAWeekOfDataQuality(t *testing.T) {
+	b := clinicTab(t)
+	b.signIn()
 	b.open("/quality")
 	b.see("Completeness")
 	b.picture("quality")

@@ -107,6 +107,7 @@ func TestMergingAndUnmerging(t *testing.T) {
 	b.inspect("merge-with")
 	b.confirm("Compare")
 	b.see("The NPIs differ")
+	b.until(`document.activeElement.textContent === 'Cancel' && !document.activeElement.closest('dialog').scrollTop`)
 	b.inspect("merge")
 	b.confirm("Merge anyway")
 	b.see("Merged by the steward", "With Mei Lindqvist")

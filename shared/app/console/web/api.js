@@ -75,16 +75,22 @@ export async function send(url, options) {
   throw new ApiError(response.status, { detail: `The hub answered ${response.status}.`, ...problem });
 }
 
-/** @type {(method: string, url: string, json?: unknown, signal?: AbortSignal) => Promise<Response>} */
-async function request(method, url, json, signal) {
+/**
+ * @param {string} method
+ * @param {string} url
+ * @param {{json?: unknown, signal?: AbortSignal, hub?: string}} options
+ * @returns {Promise<Response>}
+ */
+async function request(method, url, options = {}) {
+  const { json, signal, hub } = options;
   const body = json === undefined ? undefined : JSON.stringify(json);
-  const headers = { ...credentials(), ...(body && { 'Content-Type': 'application/json' }) };
+  const headers = { ...credentials(savedToken(), hub), ...(body && { 'Content-Type': 'application/json' }) };
   try {
     return await send(url, { method, headers, body, signal });
   } catch (error) {
     if (hasStatus(error, 421)) session.restart();
     // A request from someone unknown has changed nothing, so it is safe to make again.
-    if (hasStatus(error, 401) && (await session.renew(error))) return request(method, url, json, signal);
+    if (hasStatus(error, 401) && (await session.renew(error))) return request(method, url, options);
     throw error;
   }
 }
@@ -103,7 +109,7 @@ function brokenOff(error) {
  *   => Promise<Answer<'get', P>>}
  */
 export const get = async (path, parameters, signal) => {
-  const response = await request('GET', urlOf(path, parameters), undefined, signal);
+  const response = await request('GET', urlOf(path, parameters), { signal });
   return response.json().catch(brokenOff);
 };
 
@@ -112,7 +118,7 @@ export const get = async (path, parameters, signal) => {
  *   signal?: AbortSignal) => Promise<Answer<'post', P>>}
  */
 export const post = async (path, parameters, json, signal) => {
-  const response = await request('POST', urlOf(path, parameters), json, signal);
+  const response = await request('POST', urlOf(path, parameters), { json, signal });
   return response.json().catch(brokenOff);
 };
 
@@ -130,7 +136,8 @@ const savingTime = 60_000;
  * @type {<P extends Route<'get'>>(name: string, path: P, parameters: Arguments<'get', P>) => Promise<void>}
  */
 export const download = async (name, path, parameters) => {
-  const response = await request('GET', urlOf(path, parameters));
+  // A hosted console redirects to a bucket, which would refuse the header that names the hub.
+  const response = await request('GET', urlOf(path, parameters), { hub: '' });
   const url = URL.createObjectURL(await response.blob().catch(brokenOff));
   h('a', { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), savingTime);

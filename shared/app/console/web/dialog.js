@@ -24,7 +24,12 @@ export function ask(title, body, { verb, kind = 'primary', submit } = {}) {
     confirm,
     [h('h2', title), body],
     [
-      h('button', { type: 'button', onclick: () => dialog.close() }, verb ? 'Cancel' : 'Close'),
+      // Where confirming is dangerous, a second Enter cancels.
+      h(
+        'button',
+        { type: 'button', autofocus: kind === 'danger', onclick: () => dialog.close() },
+        verb ? 'Cancel' : 'Close',
+      ),
       verb && h('button', { class: kind, autofocus: kind === 'primary' }, verb),
     ],
   );
@@ -35,6 +40,8 @@ export function ask(title, body, { verb, kind = 'primary', submit } = {}) {
   const dialog = h('dialog', { 'aria-label': title, onclose }, content);
   document.body.append(dialog);
   dialog.showModal();
+  // Warnings come first, wherever the focus is.
+  dialog.scrollTop = 0;
   return promise;
 }
 

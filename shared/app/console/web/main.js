@@ -7,7 +7,7 @@ import { byId, fill, h } from './dom.js';
 import { placeIn, redraw, returnTo } from './place.js';
 import { sections } from './sections.js';
 import { signInAgain, signInPage } from './signin.js';
-import { attempt, button, empty, failure, heading, panel, toast } from './widgets.js';
+import { attempt, button, deadEnd, failure, heading, needsRole, toast } from './widgets.js';
 
 const main = byId('main');
 let visit = new AbortController();
@@ -24,12 +24,6 @@ function showVisitor({ hub, name, role, sign_out: signOutPath }) {
   fill(byId('hub'), hub?.name);
   redraw(byId('account'), name && [h('span', `${name} (${role || 'no role'})`), button('Sign out', leave, 'link')]);
 }
-
-/** @type {(title: string, text: string) => Child} */
-const deadEnd = (title, text) => [
-  heading(title),
-  panel(null, empty(text, ' ', h('a', { href: '#/' }, 'Go to the first page'))),
-];
 
 /** @type {(signal: AbortSignal) => Promise<Child>} */
 async function render(signal) {
@@ -49,7 +43,7 @@ async function render(signal) {
 
   const page = id ? section?.item : section?.list;
   if (!section || !page) return deadEnd('No such page', 'The console has no page at this address.');
-  if (!isAtLeast(section.role)) return deadEnd('Not for your role', `This page needs the role ${section.role}.`);
+  if (!isAtLeast(section.role)) return needsRole(section.role);
   return page({ id, parameters, signal });
 }
 

@@ -50,7 +50,8 @@ export function trend(series) {
   const first = Date.parse(samples[0].time);
   const last = Date.parse(samples[samples.length - 1].time);
   const times = Date.now() - first < day ? hours : days;
-  const ticks = first === last ? [last] : [first, (first + last) / 2, last];
+  const labels = [first, (first + last) / 2, last].map((time) => times.format(time));
+  const ticks = [...new Set(labels)];
   return h(
     '.trend',
     { 'aria-hidden': 'true' },
@@ -61,7 +62,7 @@ export function trend(series) {
     sparkline(series),
     h(
       '.times',
-      ticks.map((time) => h('span', times.format(time))),
+      ticks.map((text) => h('span', text)),
     ),
   );
 }

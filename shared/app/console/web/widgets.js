@@ -63,6 +63,15 @@ export const heading = (title, { beside, below, actions } = {}) => {
 export const panel = (title, body, actions) =>
   h('section.panel', title && h('header', h('h2', title), h('.actions', actions)), body);
 
+/** @type {(title: string, text: string) => Child} */
+export const deadEnd = (title, text) => [
+  heading(title),
+  panel(null, empty(text, ' ', h('a', { href: '#/' }, 'Go to the first page'))),
+];
+
+/** @param {string} role */
+export const needsRole = (role) => deadEnd('Not for your role', `This page needs the role ${role}.`);
+
 /**
  * A figure, which may lead to its page.
  * @type {(label: Child, value: Child, address?: string, tone?: string | false) => HTMLElement}

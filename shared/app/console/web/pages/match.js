@@ -2,7 +2,7 @@
 import { href } from '../address.js';
 import { get } from '../api.js';
 import { isAtLeast } from '../caller.js';
-import { heading, tabs } from '../widgets.js';
+import { heading, needsRole, tabs } from '../widgets.js';
 import { accuracyView } from './accuracy.js';
 import { lookupView } from './lookup.js';
 import { screeningView } from './screening.js';
@@ -22,7 +22,8 @@ const views = [
 /** @param {Visit} visit */
 export async function matchPage(visit) {
   const offered = views.filter(({ role }) => isAtLeast(role));
-  const view = offered.find(({ id }) => id === visit.id) ?? offered[0];
+  const view = views.find(({ id }) => id === visit.id) ?? views[0];
+  if (!offered.includes(view)) return needsRole(view.role);
   const content = await view.show(visit, await get('/match/options', {}, visit.signal));
   return [
     heading('Match', {
