@@ -24,6 +24,12 @@ const (
 	consoleYAML = `
 model: {hcp: {fields: {data_privacy_opt_out__c: {type: boolean}}}}
 systems: {crm: {}, warehouse: {}}
+match:
+  hcp:
+    default:
+      data_groups: [[last_name__v]]
+      features: {same_surname: {fields: [last_name__v], compare: equal}}
+      rules: [{name: surname, features: [same_surname], advice: ASK}]
 sources:
   load:
     system: crm
@@ -39,7 +45,8 @@ access: {issuer: %q, client_id: %q, credential: console, roles: {admin: {emails:
 `
 	consolePeople = "id,first_name__v,last_name__v,data_privacy_opt_out__c\n1,Mei,Lindqvist,\n2,Zebulon,Quixotte,Y\n"
 	correction    = `{"corrections": [{"field": "middle_name__v", "value": "Q"}]}`
-	surnames      = `{"sql": "SELECT last_name__v FROM hcp ORDER BY 1"}`
+	sqlRuns       = "/api/sql/runs"
+	surnames      = `{"sql": "SELECT last_name__v FROM hcp WHERE record_state__v = 'VALID' ORDER BY 1"}`
 )
 
 // caller uses a console as a browser would, or with a token as a program.
@@ -109,18 +116,10 @@ func (c *caller) planUpload(key, content string) (plan uploadPlan) {
 	return plan
 }
 
-// startRun returns the path of a new run.
-func (c *caller) startRun(statement string) string {
-	c.t.Helper()
-	var run struct{ ID string }
-	must(c.t, json.Unmarshal([]byte(c.call("POST /api/sql/runs", statement, http.StatusAccepted)), &run))
-	return "/api/sql/runs/" + run.ID
-}
-
 // query runs a statement, and returns its result's download.
 func (c *caller) query(statement string) string {
 	c.t.Helper()
-	run := c.startRun(statement)
+	run := c.start(sqlRuns, statement)
 	for done := false; !done; {
 		done = strings.Contains(c.call("GET "+run+"?wait=10", "", http.StatusOK), `"done":true`)
 	}
@@ -149,8 +148,13 @@ func (s *suite) hostedConsole(t *testing.T) {
 
 	h.hostedFiles(admin)
 	h.hostedJobs(admin)
-	h.hostedEdits(newCaller(t, admin.url, h.newToken("steward")))
-	h.hostedSQL(newCaller(t, admin.url, h.newToken("reader")))
+	steward := newCaller(t, admin.url, h.newToken("steward"))
+	reader := newCaller(t, admin.url, h.newToken("reader"))
+	h.hostedEdits(steward)
+	h.hostedQuality(reader)
+	h.hostedMatching(steward)
+	h.hostedTasks(admin, steward)
+	h.hostedSQL(reader)
 
 	admin.call("POST /auth/sign-out", "", http.StatusNoContent)
 	admin.call("GET /api/me", "", http.StatusUnauthorized)
@@ -181,6 +185,8 @@ func (h *hub) hostedJobs(admin *caller) {
 	admin.call("POST /api/jobs/1/cancel", "", http.StatusOK, "stopped by kim@example.org")
 	must(h.t, h.Leases.Release(h.t.Context(), lease.Hub, "another job"))
 	h.settle()
+	admin.call("GET /api/uploads", "", http.StatusOK, `"held":1`)
+	admin.call("POST /api/subscriptions/load/uploads/restore?path=people.csv", "", http.StatusOK)
 	admin.call("POST /api/subscriptions/load/jobs", "", http.StatusAccepted, `"kim@example.org"`)
 	h.wantJobs("load api cancelled", "load api completed")
 	admin.call("GET /api/subscriptions", "", http.StatusOK, `"send"`)
@@ -201,12 +207,12 @@ func (h *hub) hostedSQL(reader *caller) {
 	equal(h.t, "a reader's surnames", []string{"last_name__v", "Data Privacy", "Lindqvist"}, cells(reader.query(surnames)))
 	reader.call("POST /api/sql", `{"sql": "SELECT nothing FROM hcp"}`, http.StatusBadRequest, "unknown column")
 	const failing = `{"sql": "SELECT CAST(last_name__v AS integer) FROM hcp"}`
-	failed := reader.startRun(failing)
+	failed := reader.start(sqlRuns, failing)
 	h.settle()
 	reader.call("GET "+failed, "", http.StatusBadRequest, "cannot be cast")
 
 	var run string
-	release := h.hold("query", "athena:GetQueryExecution", func() { run = reader.startRun(surnames) })
+	release := h.hold("query", "athena:GetQueryExecution", func() { run = reader.start(sqlRuns, surnames) })
 	reader.call("GET "+run, "", http.StatusOK, `"done":false`)
 	reader.call("DELETE "+run, "", http.StatusOK)
 	stop := cloud.Call{Principal: h.Role(h.stack, "query"), Action: "athena:StopQueryExecution"}

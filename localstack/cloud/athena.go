@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"strings"
 	"time"
@@ -96,6 +97,9 @@ func (c *Cloud) startQuery(w http.ResponseWriter, r *request) {
 			defer close(q.done)
 			defer stop()
 			q.err = c.runWithRetries(ctx, q, in.QueryExecutionContext.Database)
+			if _, inSQL := errors.AsType[trinoError](q.err); q.err != nil && !inSQL && ctx.Err() == nil {
+				slog.Error("Trino could not be asked", "error", q.err)
+			}
 		}()
 	}
 	answer(w, http.StatusOK, object{"QueryExecutionId": id})

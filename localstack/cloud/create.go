@@ -117,8 +117,10 @@ type wiring struct {
 	Roles          []string
 	PolicyDocument struct{ Statement []Statement }
 	EventPattern   object
-	Targets        []struct{ Arn string }
+	Targets        []struct{ Arn, Input string }
 	FilterCriteria struct{ Filters []struct{ Pattern string } }
+
+	ScheduleExpression string
 
 	WorkGroupConfiguration struct {
 		ResultConfiguration struct{ OutputLocation string }
@@ -140,6 +142,10 @@ func (c creator) wire(kind, name string, p wiring) (err error) {
 	case "AWS::Events::Rule":
 		if p.EventPattern != nil {
 			s.rules = append(s.rules, route{p.EventPattern, p.Targets[0].Arn})
+		} else if p.Targets[0].Input != "" {
+			timer := timer{function: p.Targets[0].Arn, input: json.RawMessage(p.Targets[0].Input)}
+			_, err = fmt.Sscanf(p.ScheduleExpression, "rate(%d hours)", &timer.hours)
+			s.timers = append(s.timers, timer)
 		}
 	case "AWS::Lambda::EventSourceMapping":
 		// The ARN ends in table/NAME, or in table/NAME/stream/TIME.

@@ -34,6 +34,7 @@ type stack struct {
 	// announces says which buckets send events, and versioned which keep versions.
 	announces, versioned map[string]bool
 	rules                []route
+	timers               []timer
 	streams              map[string][]route
 	schedules            []*scheduler.CreateScheduleInput
 	custom               []cfn.Event

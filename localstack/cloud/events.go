@@ -115,9 +115,21 @@ func (c *Cloud) DeadLetters() []string {
 	return slices.Clone(c.deadLetters)
 }
 
-// Tick fires a stack's schedules that are due in the given minute.
+// timer is a rule that sends its own input at a rate. Here its hours count from midnight in UTC.
+type timer struct {
+	hours    int
+	function string
+	input    json.RawMessage
+}
+
+// Tick fires a stack's schedules and timers that are due in the given minute.
 func (c *Cloud) Tick(stack string, minute time.Time) {
 	s := c.stack(stack)
+	for _, timer := range s.timers {
+		if minute.Truncate(time.Duration(timer.hours) * time.Hour).Equal(minute) {
+			s.background(func() { c.deliver(timer.function, timer.input) })
+		}
+	}
 	for _, schedule := range s.schedules {
 		zone, err := time.LoadLocation(*schedule.ScheduleExpressionTimezone)
 		if err == nil && schedule.State == "ENABLED" && due(*schedule.ScheduleExpression, minute.In(zone)) {
