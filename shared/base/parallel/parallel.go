@@ -25,7 +25,7 @@ func AtMost(ctx context.Context, n, atOnce int, work func(ctx context.Context, i
 
 // Staggered is Each for work that computes and then waits for storage. Twice as many pieces run at once.
 func Staggered(ctx context.Context, n int, work func(ctx context.Context, i int) error) error {
-	return run(ctx, n, 2*runtime.GOMAXPROCS(0), work)
+	return run(ctx, n, 2*cores(ctx), work)
 }
 
 // All runs a few tasks at once, however many cores there are, so that their waits for storage overlap.
