@@ -1,7 +1,6 @@
 package infra
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/tributary-mdm/tributary/shared/hub/pipeline"
@@ -15,16 +14,22 @@ func TestTheLargestJobFitsItsHistoryWithHoursOfWaiting(t *testing.T) {
 		// A task has five events, and a choice, a wait, an end or an iteration has two.
 		perStage, perShard, perWait = 7, 11, 9
 		waitsPerHour                = 120
-		// A load of doctors and organisations together divides about this many steps. Each adds a map's four events.
-		dividedSteps, perStep = 36, perStage + 4
+		// A divided step adds a map's four events.
+		perStep = perStage + 4
 	)
+	// A load of doctors and organisations together divides about this many steps.
+	dividedSteps := map[string]int{"map": 7, "resolve": 5, "match": 20, "plan": 2, "write": 2}
 	for kind, stages := range pipeline.Standard().Stages {
 		events := 6 * waitsPerHour * perWait
-		if slices.ContainsFunc(stages, func(s job.Stage) bool { return s.Divides }) {
-			events += dividedSteps * (perStep + job.MaxStepShards*perShard)
-		}
 		for _, stage := range stages {
+			steps, counted := dividedSteps[stage.Name]
+			if stage.Divides && !counted {
+				t.Errorf("the steps of %s are not counted", stage.Name)
+			}
 			events += perStage
+			if stage.Divides {
+				events += steps * (perStep + job.MaxStepShards*perShard)
+			}
 			if stage.FanOut {
 				events += job.MaxShards * perShard
 			}
