@@ -120,11 +120,12 @@ func runSteps(t *testing.T, steps []step) [][]string {
 	must(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(filepath.Join(projectRoot, "examples"))))
 	address := freeAddress(t)
 	onFreePort := strings.NewReplacer(shownAddress, address, "tributary serve", "tributary serve --listen "+address)
-	script := "trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT\n"
+	var script strings.Builder
+	script.WriteString("trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT\n")
 	for _, s := range steps {
-		script += fmt.Sprintf("%s\nstatus=$?; echo %s$status; (exit $status)\n", onFreePort.Replace(s.command), endOfStep)
+		fmt.Fprintf(&script, "%s\nstatus=$?; echo %s$status; (exit $status)\n", onFreePort.Replace(s.command), endOfStep)
 	}
-	shell := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-c", script)
+	shell := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-c", script.String())
 	shell.Dir = dir
 	shell.Env = append(os.Environ(), offline...)
 	output, err := shell.CombinedOutput()

@@ -35,7 +35,7 @@ func (f Findings) Add(other Findings) {
 	}
 }
 
-// ToTrainOn thins the pairs of all the findings, and lists for each home the sorted numbers of the rows that Train needs.
+// ToTrainOn thins the pairs of all the findings, and lists in order each home's rows that Train needs.
 func (d *Division) ToTrainOn(findings Findings) [][]int32 {
 	wanted := make(wantedRows, d.Parts)
 	for _, found := range findings {

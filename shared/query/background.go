@@ -111,12 +111,12 @@ func Work(ctx context.Context, run background.Run, asked Question) (Stored, erro
 	return Stored{found.Columns, table.Contents{Files: found.keys, Rows: found.Rows, Concealed: found.concealed}}, nil
 }
 
-func failureOf(err error) *background.Failure {
+func failureOf(err error) *background.RunError {
 	if errors.Is(err, table.ErrExposed) {
 		const exposed = "a table in this query may show people who have opted out, so a reader cannot use it"
-		return &background.Failure{Message: exposed, Forbidden: true}
+		return &background.RunError{Message: exposed, Forbidden: true}
 	}
-	return &background.Failure{
+	return &background.RunError{
 		Message:   err.Error(),
 		Mistake:   problem.ClassOf(err) == problem.Usage || errors.Is(err, sqlengine.ErrMistake),
 		Forbidden: errors.Is(err, ErrForbidden),

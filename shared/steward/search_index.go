@@ -66,11 +66,11 @@ func lastDigits(digits []byte) []byte { return digits[max(0, len(digits)-shortes
 func indexOf(ctx context.Context, s *master.Snapshot, object *model.Object, part master.Part) (*searchIndex, error) {
 	names := NameFields(object)
 	// The configuration decides which fields are names.
-	name := "search"
+	words := []string{"search"}
 	for _, f := range names {
-		name += " " + f.Name
+		words = append(words, f.Name)
 	}
-	return master.FromFile(s, part.Files[object.Name], name, func() (*searchIndex, error) {
+	return master.FromFile(s, part.Files[object.Name], strings.Join(words, " "), func() (*searchIndex, error) {
 		chunk, err := s.Read(ctx, master.Range{Object: object.Name, Parts: []master.Part{part}}, master.Selection{
 			Detail:   master.KeyValues,
 			Children: func(o *model.Object) bool { return o.Name == model.Address },

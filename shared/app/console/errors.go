@@ -61,7 +61,7 @@ func reasonOf(err error) string {
 
 func statusOf(err error) int {
 	_, busy := errors.AsType[*job.BusyError](err)
-	failed, _ := errors.AsType[*background.Failure](err)
+	failed, _ := errors.AsType[*background.RunError](err)
 	switch {
 	case failed != nil && failed.Forbidden:
 		return http.StatusForbidden

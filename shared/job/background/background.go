@@ -71,7 +71,7 @@ func (t Ticket) question(ctx context.Context, data files.Store) (question, error
 type outcome struct {
 	Ended   time.Time       `json:"ended"`
 	Answer  json.RawMessage `json:"answer,omitempty"`
-	Failure *Failure        `json:"failure,omitempty"`
+	Failure *RunError       `json:"failure,omitempty"`
 }
 
 // Launcher has Work called for a ticket, here or in another process, and returns without waiting for it.

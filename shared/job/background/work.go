@@ -20,7 +20,7 @@ type Run struct {
 	Config *config.Config
 }
 
-// Worker answers one kind of question. It may return a *Failure.
+// Worker answers one kind of question. It may return a *RunError.
 type Worker func(ctx context.Context, run Run, question json.RawMessage) (json.RawMessage, error)
 
 // Answering returns the worker for Runs of the same types.
@@ -91,27 +91,27 @@ func (w Workers) answer(
 	return work(ctx, Run{ticket.ID, engine.Ports, cfg}, asked.Body)
 }
 
-// Failure is a run's error, as it is stored.
-type Failure struct {
+// RunError is a run's error, as it is stored.
+type RunError struct {
 	Message string `json:"message"`
 	// Mistake is set if the question is at fault, and Forbidden if the asker may not read what it names.
 	Mistake   bool `json:"mistake,omitempty"`
 	Forbidden bool `json:"forbidden,omitempty"`
 }
 
-func (f *Failure) Error() string { return f.Message }
+func (f *RunError) Error() string { return f.Message }
 
-func failureOf(ctx context.Context, err error) *Failure {
-	stated, isStated := errors.AsType[*Failure](err)
+func failureOf(ctx context.Context, err error) *RunError {
+	stated, isStated := errors.AsType[*RunError](err)
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return &Failure{Message: "it ran past the console's time limit", Mistake: true}
+		return &RunError{Message: "it ran past the console's time limit", Mistake: true}
 	case ctx.Err() != nil:
-		return &Failure{Message: "the server stopped while it was running; run it again"}
+		return &RunError{Message: "the server stopped while it was running; run it again"}
 	case isStated:
 		return stated
 	}
-	return &Failure{Message: err.Error(), Mistake: problem.ClassOf(err) == problem.Usage}
+	return &RunError{Message: err.Error(), Mistake: problem.ClassOf(err) == problem.Usage}
 }
 
 // Pool does runs in this process.

@@ -251,7 +251,8 @@ func (n *noticer) noticeOf(r optOutRow) *record.Entity {
 // keepingOptOuts commits the opt-outs of a feed that has been refused, and nothing
 // else of it. It returns the refusal, which may be nil.
 func keepingOptOuts(ctx context.Context, run *job.Run, refusal error) error {
-	if refusal == nil || job.IsHandover(refusal) || !run.Job.Saves() || problem.ClassOf(refusal) == problem.Transient || ctx.Err() != nil {
+	goesOn := refusal == nil || job.IsHandover(refusal) || problem.ClassOf(refusal) == problem.Transient
+	if goesOn || !run.Job.Saves() || ctx.Err() != nil {
 		return refusal
 	}
 	mapped, err := mapping.Load(ctx, run)

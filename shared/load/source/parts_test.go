@@ -103,15 +103,16 @@ func (h hub) everything() []string {
 }
 
 func describeWhole(e *record.Entity) string {
-	line := fmt.Sprint(e.VID, e.Commit, e.MergedInto, e.Own, e.Inherited)
+	var line strings.Builder
+	fmt.Fprint(&line, e.VID, e.Commit, e.MergedInto, e.Own, e.Inherited)
 	for _, c := range slices.Concat(e.Sources, e.ChildSources) {
 		c.Object = nil
-		line += fmt.Sprint(c)
+		fmt.Fprint(&line, c)
 	}
 	for _, r := range append([]record.Record{e.Master}, e.Children...) {
-		line += fmt.Sprint(r.VID, r.Values)
+		fmt.Fprint(&line, r.VID, r.Values)
 	}
-	return line
+	return line.String()
 }
 
 func TestPartsMatchEachKindOfFileAsTheWholeDoes(t *testing.T) {
@@ -153,13 +154,14 @@ func TestPartsFollowChangingFeedsAsTheWholeDoes(t *testing.T) {
 			for row := range (generate.Feed{Seed: uint64(i), Rows: 400, Duplicates: 40}).HCPs() {
 				rows = append(rows, slices.Clone(row))
 			}
-			header, rows := append(rows[0], "at", "data_privacy_opt_out__v"), rows[1:]
+			header := slices.Concat(rows[0], []string{"at", "data_privacy_opt_out__v"})
+			clinics := numbered("id,corporate_name__v\n", "%[1]d,Clinic %[1]d\n", 20)
 			for _, name := range []string{"crm", "claims", "npi", "claims", "merge", "crm", "claims", "review"} {
 				if name == "merge" || name == "review" {
 					w.run(name)
 					continue
 				}
-				w.run(name, csvOf(header, someChanged(random, rows)), numbered("id,corporate_name__v\n", "%[1]d,Clinic %[1]d\n", 20))
+				w.run(name, csvOf(header, someChanged(random, rows[1:])), clinics)
 			}
 			w.divided.Verify()
 		})

@@ -73,7 +73,7 @@ func (l *load) assignAll(ctx context.Context, resolved resolution) (assigned, er
 	return assigned{p.plan, p.matches}, nil
 }
 
-// add includes the parts' counts, and returns their ranges. Every row of an entity but a new key's first is a key match.
+// add includes the parts' counts, and returns their ranges. All rows but a new key's first are key matches.
 func (a *assigned) add(parts []partCounts) (ranges []rangeRows) {
 	for object, m := range a.Matches {
 		m.Key -= m.Act + m.Ask + m.Unmatched

@@ -20,7 +20,7 @@ func (s *shipment) Pass(stream *wire.Stream) {
 	s.parcels.Pass(stream)
 }
 
-// ship copies some keys of the part with a number. The parents that their rows name come too, without rows of their own.
+// ship copies some keys of the part with a number. The parents that their rows name come too, with no rows.
 func (p *part) ship(number int, keys []int32) *shipment {
 	s := &shipment{keyTable: keyTable{Values: &column.Text{}}}
 	rows := make([][]int32, len(p.pieces))

@@ -33,7 +33,8 @@ func Write(ctx context.Context, run *job.Run) (job.Next, error) {
 	if err != nil {
 		return job.Next{}, err
 	}
-	s := shipping{l, p.Writes, "writes", func(number int) (*part, error) { return l.stagedPart(ctx, plannedTable(number)) }}
+	planned := func(number int) (*part, error) { return l.stagedPart(ctx, plannedTable(number)) }
+	s := shipping{l, p.Writes, "writes", planned}
 	if err := s.ship(ctx); err != nil {
 		return job.Next{}, err
 	}

@@ -230,7 +230,8 @@ func (f *Finder) train(
 		return nil, err
 	}
 	input := f.Matcher.NewInput()
-	if err := f.addStored(ctx, input, &Origins{}, s, storedChoice{ranges: s.Ranges[f.Object.Name], vids: vids}); err != nil {
+	chosen := storedChoice{ranges: s.Ranges[f.Object.Name], vids: vids}
+	if err := f.addStored(ctx, input, &Origins{}, s, chosen); err != nil {
 		return nil, err
 	}
 	hub := s.Size(f.Object.Name)

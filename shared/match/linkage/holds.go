@@ -22,7 +22,7 @@ func (h Holds) of(own *master.Table, vids []int64) []match.Hold {
 		return nil
 	}
 	holds := make([]match.Hold, len(vids))
-	from, to := 0, 0
+	from := 0
 	for i, vid := range vids {
 		if i > 0 && vid == vids[i-1] {
 			holds[i] = holds[i-1]
@@ -31,7 +31,8 @@ func (h Holds) of(own *master.Table, vids []int64) []match.Hold {
 		for own.Owner[from] != vid {
 			from++
 		}
-		for to = from; to < own.Rows && own.Owner[to] == vid; {
+		to := from
+		for to < own.Rows && own.Owner[to] == vid {
 			to++
 		}
 		holds[i] = h.ofRecord(own, from, to)

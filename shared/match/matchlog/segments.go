@@ -65,7 +65,7 @@ func (l Log) StageMatched(ctx context.Context, batch linkage.Batch, acted Acted)
 	lines := a.matchedLines()
 	order := make(column.Ints, len(lines))
 	for i, line := range lines {
-		order[i] = int64(batch.Outcome.Number(line.row))
+		order[i] = int64(batch.Number(line.row))
 	}
 	name := func(segment int) string { return l.segmentName(matchedSection, batch.Index, segment) }
 	return a.newSheet(append([][]string{}, batch.GroupFields()...)).stage(ctx, lines, order, segmentsFor(batch.Rows), name)

@@ -147,7 +147,7 @@ func (q *Queue) addAgain(closed, open []Task) {
 // Save attaches whatever has changed to a draft.
 func (q *Queue) Save(ctx context.Context, draft *master.Draft) error {
 	if q.tasksChanged {
-		if err := q.taskSet.save(ctx, draft, q.nextID); err != nil {
+		if err := q.save(ctx, draft, q.nextID); err != nil {
 			return err
 		}
 	}
