@@ -203,7 +203,8 @@ func (s *suite) interruption(t *testing.T) {
 	release()
 	h.wantJobs("load upload cancelled", "load upload cancelled", "load upload completed", "load upload completed")
 	byCountry := h.remote("sql", "SELECT primary_country__v AS c, count(*) AS n FROM hcp GROUP BY 1 ORDER BY 1")
-	equal(t, "records", "c,n\nCA,1\nUS,3\n", strings.ReplaceAll(byCountry, `"`, ""))
+	equal(t, "records", "c,n\nCA,1\nUS,1\n", strings.ReplaceAll(byCountry, `"`, ""))
+	equal(t, "uploads held with their cancelled jobs", 2, strings.Count(h.remote("upload", "list", "load"), " held"))
 }
 
 func (s *suite) cancelledQuery(t *testing.T) {
