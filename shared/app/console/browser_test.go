@@ -103,8 +103,14 @@ func evaluate[T any](b *tab, expression string) T {
 // enter types text over what a control holds.
 func (b *tab) enter(selector, text string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`((e) => e && (e.focus(), e.select(), document.execCommand('insertText', false, %q)))(
-		document.querySelector(%q))`, text, selector))
+	b.with(selector, fmt.Sprintf(`e.focus(), e.select(), document.execCommand('insertText', false, %q)`, text))
+}
+
+// with runs a script on an element, e, until it gives true. A dialog that has just closed is still in the page.
+func (b *tab) with(selector, script string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`((e) => e && (%s))(
+		[...document.querySelectorAll(%q)].find((e) => !e.closest('dialog:not([open])')))`, script, selector))
 }
 
 // loseNext makes the page's next request whose address holds some text fail, as if the network had dropped it.

@@ -71,14 +71,13 @@ func practiceTab(t *testing.T) *tab {
 // choose picks an option of a list by its value.
 func (b *tab) choose(selector, value string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`((e) => e && (e.value = %q, e.dispatchEvent(new Event('change'))))(document.querySelector(%q))`,
-		value, selector))
+	b.with(selector, fmt.Sprintf(`e.value = %q, e.dispatchEvent(new Event('change'))`, value))
 }
 
 // tick presses a tick box or a radio button.
 func (b *tab) tick(selector string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`((e) => e && (e.click(), true))(document.querySelector(%q))`, selector))
+	b.with(selector, `e.click(), true`)
 }
 
 // pick finds the only record that some text fits, in a dialog's search box.
@@ -91,7 +90,7 @@ func (b *tab) pick(text string) {
 // confirm presses the main button of the topmost dialog.
 func (b *tab) confirm(verb string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`[...document.querySelectorAll('dialog .buttons button')].at(-1)?.innerText === %q`, verb))
+	b.until(fmt.Sprintf(`[...document.querySelectorAll('dialog[open] .buttons button')].at(-1)?.innerText === %q`, verb))
 	b.click(verb)
 }
 
