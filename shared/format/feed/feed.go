@@ -187,12 +187,3 @@ func inFile(name string, err error) error {
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }
-
-// IsTotal reports whether a cell is the label of a row of totals.
-func IsTotal(value string) bool {
-	label := strings.ToLower(strings.TrimRight(value, ": "))
-	return label == "total" || label == "totals" || label == "grand total"
-}
-
-// FooterRows is how many of a file's last rows may be totals or notes.
-const FooterRows = 5

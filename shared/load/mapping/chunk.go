@@ -18,6 +18,8 @@ type chunkMapper struct {
 	*mapper
 	plan *plan
 	rows int
+	// raw is the chunk as it was read.
+	raw *column.Batch
 	// cells are the trimmed columns that the plan uses.
 	cells  *column.Batch
 	drafts []*draft
@@ -59,7 +61,7 @@ type values struct {
 }
 
 func newChunkMapper(mp *mapper, p *plan, raw *column.Batch) *chunkMapper {
-	cm := &chunkMapper{mapper: mp, plan: p, rows: raw.Rows, cells: &column.Batch{Rows: raw.Rows}}
+	cm := &chunkMapper{mapper: mp, plan: p, rows: raw.Rows, raw: raw, cells: &column.Batch{Rows: raw.Rows}}
 	cm.rejections = map[int]reject.Rejection{}
 	for _, c := range raw.Columns {
 		if p.used[c.Name] {

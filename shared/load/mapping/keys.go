@@ -1,9 +1,7 @@
 package mapping
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/format/feed"
@@ -33,9 +31,12 @@ var blankKeyReasons = [keyKinds]string{
 
 // checkKeys rejects the rows whose keys cannot identify a record.
 func (cm *chunkMapper) checkKeys(d *draft, endsFile bool) {
+	var footer map[int]string
+	if endsFile && len(d.keys[ownKey]) > 0 {
+		footer = cm.footer(d)
+	}
 	for kind, names := range d.keys {
 		for row := 0; names != nil && row < cm.rows; row++ {
-			nearEnd := endsFile && row >= cm.rows-feed.FooterRows && kind == ownKey
 			switch key := d.key[kind].At(row); {
 			case d.uses[row] != taken:
 			case key == "":
@@ -45,10 +46,8 @@ func (cm *chunkMapper) checkKeys(d *draft, endsFile bool) {
 			case isRounded(key):
 				// Many keys round to the same text, and would overwrite one record.
 				cm.reject(row, cm.header(names), "the key "+roundedReason(key))
-			case nearEnd && feed.IsTotal(key):
-				cm.reject(row, cm.header(names), "this is a row of totals, not a record")
-			case nearEnd && cm.isFooter(d, row):
-				cm.reject(row, cm.header(names), "this is a note below the table, not a record")
+			case row >= cm.rows-feed.FooterRows && footer[row] != "":
+				cm.reject(row, cm.header(names), footer[row])
 			}
 		}
 	}
@@ -61,28 +60,22 @@ func (cm *chunkMapper) whyShared(d *draft, key string) string {
 	return cm.sharedKeys[inputKey{cm.plan.index, d.index, key}]
 }
 
-// isFooter reports whether a row has only some words, as do any below it,
-// where the rows above have keys without spaces.
-func (cm *chunkMapper) isFooter(d *draft, row int) bool {
-	keys := d.key[ownKey]
-	hasSpace := func(row int) bool { return strings.Contains(keys.At(row), " ") }
-	for below := row; below < cm.rows; below++ {
-		if !feed.IsTotal(keys.At(below)) && (!hasSpace(below) || cm.filledCells(below) > 1) {
-			return false
+// footer gives the reason for rejecting each of the totals and notes that end a file.
+// It reads the file's own cells, since a hash or a split name hides what they said.
+func (cm *chunkMapper) footer(d *draft) map[int]string {
+	reasons := map[int]string{}
+	keys := cm.cells.Text(d.keys[ownKey][0])
+	atEnd := len(cm.raw.Columns) > 1
+	for row := cm.rows - 1; row >= max(0, cm.rows-feed.FooterRows); row-- {
+		cells := feed.Cells(cm.raw, row)
+		switch {
+		case feed.IsTotal(d.key[ownKey].At(row)) || atEnd && feed.IsTotals(cells):
+			reasons[row] = "this is a row of totals, not a record"
+		case atEnd && len(cells) == 1 && feed.IsNote(keys.At(row), keys, cm.raw):
+			reasons[row] = "this is a note below the table, not a record"
+		case len(cells) > 1 || keys.At(row) != "":
+			atEnd = false
 		}
 	}
-	first := row
-	for first > 0 && (feed.IsTotal(keys.At(first-1)) || (hasSpace(first-1) && cm.filledCells(first-1) == 1)) {
-		first--
-	}
-	return first > 0 && len(cm.cells.Columns) > 1 && !bytes.Contains(keys.Data[:keys.Offsets[first]], []byte(" "))
-}
-
-func (cm *chunkMapper) filledCells(row int) (filled int) {
-	for _, c := range cm.cells.Columns {
-		if c.Text.At(row) != "" {
-			filled++
-		}
-	}
-	return filled
+	return reasons
 }

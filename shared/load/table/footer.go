@@ -2,7 +2,6 @@ package table
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/format/feed"
@@ -32,31 +31,14 @@ func withoutFooter(chunk feed.Chunk) (feed.Chunk, []int64) {
 	return chunk, lines
 }
 
-// isFooter reports whether a row is labelled as a total, or has only some words
-// where the table's other rows start with a value that has no space.
+// isFooter reports whether a row holds totals, or only a note in its first cell.
 func isFooter(rows *column.Batch, row int, table *column.Batch) bool {
-	var filled []string
-	for _, c := range rows.Columns {
-		if value := feed.Trim(c.Text.At(row)); value != "" {
-			filled = append(filled, value)
-		}
-	}
-	if len(filled) == 0 || len(rows.Columns) == 1 {
+	if len(rows.Columns) == 1 {
 		return false
 	}
-	// Beside words, Total is an entry like any other, as in a list of codes.
-	if feed.IsTotal(filled[0]) {
-		return !slices.ContainsFunc(filled[1:], func(value string) bool {
-			return !strings.ContainsAny(value, "0123456789")
-		})
-	}
-	first := table.Columns[0].Text
-	for above := range max(1, table.Rows-feed.FooterRows) {
-		if table.Rows == 0 || strings.Contains(feed.Trim(first.At(above)), " ") {
-			return false
-		}
-	}
-	return len(filled) == 1 && strings.Contains(feed.Trim(rows.Columns[0].Text.At(row)), " ")
+	cells := feed.Cells(rows, row)
+	first := feed.Trim(rows.Columns[0].Text.At(row))
+	return feed.IsTotals(cells) || len(cells) == 1 && feed.IsNote(first, table.Columns[0].Text, table)
 }
 
 func last(lines column.Ints) int64 {
