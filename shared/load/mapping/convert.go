@@ -144,6 +144,9 @@ func (f *fieldPlan) setConverters(codes *codeBook, file *config.File) error {
 		f.spelling = spelling
 		f.fromFile.one = spelling.Append
 	}
+	if f.IsOptOut() {
+		f.fromFile.one = appendOptOut
+	}
 	if f.Name == model.VID {
 		f.fromFile.one = appendVID
 	}
@@ -182,6 +185,17 @@ func appendBoolean(dst []byte, value string) ([]byte, error) {
 		return append(dst, model.Yes...), nil
 	}
 	return append(dst, model.No...), nil
+}
+
+// optOutMarks are how a list says that someone has opted out, other than by a yes.
+var optOutMarks = []string{"x", "✓", "✔", "opt out", "opt-out", "optout", "opted out", "opted-out"}
+
+// appendOptOut reads more than a boolean, because rejecting the row would leave its person unprotected.
+func appendOptOut(dst []byte, value string) ([]byte, error) {
+	if slices.Contains(optOutMarks, strings.ToLower(value)) {
+		return append(dst, model.Yes...), nil
+	}
+	return appendBoolean(dst, value)
 }
 
 func appendVID(dst []byte, value string) ([]byte, error) {

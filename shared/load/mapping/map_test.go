@@ -97,6 +97,26 @@ func TestMapping(t *testing.T) {
 			want:     []string{"hcp $key=1 last_name=Li"},
 			rejected: []string{"3 id", "4 id", "5 id"},
 		},
+		"totals and notes under a key that hides them": {
+			source: "map: [{object: hco, from: PEOPLE, key: [corporate_name__v, phone_1__v]}]",
+			content: "corporate_name__v,phone_1__v\nElm Clinic,1\nOak Clinic,\nSumme,1\nClinics: 2,\n" +
+				"Printed on 2 May 2027,\n",
+			want: []string{"hco $key=Elm Clinic:1 corporate_name=Elm Clinic phone_1=1",
+				"hco $key=Oak Clinic: corporate_name=Oak Clinic phone_1="},
+			rejected: []string{"4 corporate_name__v", "5 corporate_name__v", "6 corporate_name__v"},
+		},
+		"a record that is named Total, and a key with a year": {
+			source:  "map: [" + hcp + "]",
+			content: "id,last_name__v\nMay 2027 1,Total\nMay 2027 2,\n",
+			want:    []string{"hcp $key=May 2027 1 last_name=Total", "hcp $key=May 2027 2 last_name="},
+		},
+		"opt-outs as people mark them": {
+			source:  "map: [" + hcp + "]",
+			content: "id,data_privacy_opt_out__v,flag__c\n1,x,\n2,Opted out,\n3,✓,\n4,Opted in,\n5,,x\n",
+			want: []string{"hcp $key=1 data_privacy_opt_out=Y flag=", "hcp $key=2 data_privacy_opt_out=Y flag=",
+				"hcp $key=3 data_privacy_opt_out=Y flag="},
+			rejected: []string{"5 data_privacy_opt_out__v", "6 flag__c"},
+		},
 		"keys with spaces": {
 			source:  "map: [" + hcp + "]",
 			content: "id,last_name__v\nA 1,Li\nA 2,\n",
