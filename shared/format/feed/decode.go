@@ -63,7 +63,7 @@ func (s source) decoded(declared encoding.Encoding) source {
 		if err != nil || actual == encoding.Nop {
 			return raw, err
 		}
-		d := &decoder{Transformer: actual.NewDecoder(), at: from.Restart, restarts: restarts{from.Restart}}
+		d := &decoder{Transformer: newDecoder(actual), at: from.Restart, restarts: restarts{from.Restart}}
 		d.hasModes = actual == japanese.ISO2022JP
 		return derive(transform.NewReader(buffered, d), &d.restarts, raw, from)
 	}}

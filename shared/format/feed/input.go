@@ -112,10 +112,16 @@ func (in *input) check() error {
 		return nil
 	}
 	at := in.checked + bytes.IndexRune(fresh, utf8.RuneError)
-	return &lineError{in.line + countLines(in.buffer[:at]), fmt.Sprintf(
-		"the text is not valid %s; set the file's encoding option (Excel on Windows saves windows-1252), "+
-			"or save it as UTF-8", in.encoding)}
+	return &EncodingError{&lineError{in.line + countLines(in.buffer[:at]), fmt.Sprintf(
+		"the text is not valid %s; set the file's encoding option, or --encoding for init and table load "+
+			"(Excel on Windows saves windows-1252), or save it as UTF-8", in.encoding)}}
 }
+
+// EncodingError reports bytes that are not in a file's encoding.
+type EncodingError struct{ *lineError }
+
+// Unwrap gives the line.
+func (e *EncodingError) Unwrap() error { return e.lineError }
 
 // countLines counts line ends, each of which is LF, CRLF or CR.
 func countLines(text []byte) int64 {
