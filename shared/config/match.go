@@ -138,6 +138,8 @@ type Learn struct {
 	ActFrom *float64 `json:"act_from,omitempty"`
 	// AskFrom is the score, in bits, from which a steward is asked. The default is -4, or act_from if that is lower.
 	AskFrom *float64 `json:"ask_from,omitempty"`
+	// AskNamesakes has a steward asked about every pair of one name, whatever its score. It suits screening.
+	AskNamesakes bool `json:"ask_namesakes,omitempty"`
 }
 
 // Thresholds returns the scores, in bits, from which a pair merges and a steward is asked. l may be nil.

@@ -53,7 +53,7 @@ func (d *Division) Keys(ctx context.Context, home int, rows *Part, lesson Lesson
 	keys, parts := &Keys{Findings: Findings{}}, d.KeyParts()
 	for _, r := range rows.countries {
 		c := d.country(r)
-		own := &homeKeys{partRows: r, home: home, prefilter: c.scorer.Prefilter(), entries: make([][][]block.Entry, parts)}
+		own := &homeKeys{partRows: r, home: home, prefilter: c.newPrefilter(), entries: make([][][]block.Entry, parts)}
 		for part := range own.entries {
 			own.entries[part] = make([][]block.Entry, len(c.learned.Groups))
 		}

@@ -77,8 +77,17 @@ type judge struct {
 func (c *country) newJudge(sounds *rule.Sounds) *judge {
 	return &judge{
 		country: c, evaluator: rule.NewEvaluator(c.table, sounds), comparer: c.scorer.Comparer(),
-		prefilter: c.scorer.Prefilter(), described: noRow,
+		prefilter: c.newPrefilter(), described: noRow,
 	}
+}
+
+// newPrefilter dismisses nothing where namesakes are wanted, since the scorer's dismisses those of common names.
+func (c *country) newPrefilter() score.Prefilter {
+	prefilter := c.scorer.Prefilter()
+	if c.thresholds.AskNamesakes {
+		prefilter.LetAllPass()
+	}
+	return prefilter
 }
 
 // scoreBlocks works in short runs of rows and pairs. Their data is scattered in

@@ -157,6 +157,7 @@ func (c *compiler) addScorer(settings *config.MatchSettings) {
 	c.learns = len(c.scored) > 0
 	act, ask := settings.Learn.Thresholds()
 	c.thresholds = score.Thresholds{ActFrom: score.OfBits(act), AskFrom: score.OfBits(ask)}
+	c.thresholds.AskNamesakes = settings.Learn != nil && settings.Learn.AskNamesakes
 	if _, has := c.object.Field(model.NPI); has && c.scoredAs(score.NPI) < 0 {
 		c.scored = append(c.scored, score.Field{Column: c.column(model.NPI), Role: score.NPI, NotEvidence: true})
 	}

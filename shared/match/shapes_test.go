@@ -231,6 +231,14 @@ func TestThresholds(t *testing.T) {
 	}
 }
 
+func TestNamesakesAreAskedAboutOnRequest(t *testing.T) {
+	rows := []string{"a,Bill,Novak,," + elm, "b,William,Novak,,,9 Oak Rd,Dallas,75201", "c,Ines,Novak,,,,Nome"}
+	for settings, asked := range map[string]string{"{}": "", "{ask_namesakes: true}": "b?a"} {
+		matcher := compile(t, "hcp", "match: {hcp: {default: {learn: "+settings+"}}}")
+		play(t, matcher, people, []scenario{{settings, rows, "", asked}})
+	}
+}
+
 func TestRematchingJoinsStoredRecords(t *testing.T) {
 	trained, stored := load(t, []string{"x,Li,Novak"}).prepared.Model(), []string{"2" + ines, "1" + inesUnknown}
 	options := match.Options{Rematch: true, Model: trained}

@@ -52,6 +52,9 @@ func (s *Scorer) Prefilter() Prefilter {
 	return Prefilter{s.sketches(), size <= smallHub}
 }
 
+// LetAllPass makes MayMatch true of every pair, as in a small hub.
+func (s *Prefilter) LetAllPass() { s.small = true }
+
 // Dismisses reports whether MayMatch is ever false.
 func (s *Prefilter) Dismisses() bool { return !s.small && s.sketches != nil }
 

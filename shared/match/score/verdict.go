@@ -3,7 +3,11 @@ package score
 import "github.com/tributary-mdm/tributary/shared/match/compare"
 
 // Thresholds are the scores from which a pair is merged, and put to a steward.
-type Thresholds struct{ ActFrom, AskFrom Score }
+type Thresholds struct {
+	ActFrom, AskFrom Score
+	// AskNamesakes makes every pair of one name notable.
+	AskNamesakes bool
+}
 
 // Verdict is what the scorer makes of two profiles.
 type Verdict struct {
@@ -18,6 +22,8 @@ type Sign uint8
 // The signs, from the weakest.
 const (
 	NoSign Sign = iota
+	// SameName pairs are notable only under AskNamesakes.
+	SameName
 	// Notable pairs are at least put to a steward.
 	Notable
 	// SameNPI pairs merge unless a guard stops them.
@@ -32,7 +38,10 @@ func (t Thresholds) Act(v Verdict) bool {
 }
 
 // Ask reports whether they are alike enough for a steward to look.
-func (t Thresholds) Ask(v Verdict) bool { return v.Sign != NoSign || v.Score >= t.AskFrom }
+func (t Thresholds) Ask(v Verdict) bool { return t.notes(v.Sign) || v.Score >= t.AskFrom }
+
+// notes reports whether a sign is reason enough to ask.
+func (t Thresholds) notes(s Sign) bool { return s >= Notable || s == SameName && t.AskNamesakes }
 
 // keepFrom is the score from which a pair is kept, in case its clusters turn out alike.
 func (t Thresholds) keepFrom() Score { return t.AskFrom - 2*Bit }
@@ -47,7 +56,7 @@ func (c *Comparer) Compare(a, b *Profile) Verdict {
 // the guards.
 func (c *Comparer) Keep(a, b *Profile, t Thresholds) (Verdict, bool) {
 	v, found := c.score(a, b)
-	if v.Sign == NoSign && v.Score < t.keepFrom() {
+	if !t.notes(v.Sign) && v.Score < t.keepFrom() {
 		return Verdict{}, false
 	}
 	return c.guarded(v, &found), true
@@ -64,6 +73,8 @@ func (c *Comparer) score(a, b *Profile) (Verdict, findings) {
 		v.Sign = SameNPI
 	case c.notable(&found):
 		v.Sign = Notable
+	case found.sameName():
+		v.Sign = SameName
 	}
 	return v, found
 }
@@ -86,7 +97,7 @@ func (c *Comparer) notable(found *findings) bool {
 	place := found.of[Place]
 	if !c.ofOrganisations {
 		together := place.SameBuilding() || place == sameLineElsewhere || found.of[Phone].Equal()
-		namesakes := together && found.of[Given].Agrees() && found.of[Family].Agrees()
+		namesakes := together && found.sameName()
 		otherName := !found.nameAlike() && (found.of[Given].Differs() || found.of[Family].Differs())
 		return namesakes || found.of[Email] == exact && c.hasName && !otherName
 	}
@@ -133,6 +144,11 @@ func (s *Scorer) findings(c *comparison) findings {
 		}
 	}
 	return found
+}
+
+// sameName reports whether both of a person's names agree, or an organisation's is equal.
+func (f *findings) sameName() bool {
+	return f.of[Given].Agrees() && f.of[Family].Agrees() || f.of[Organisation].Equal()
 }
 
 // nameAlike reports whether some name other than the middle one is at all alike.
