@@ -135,12 +135,15 @@ func (p *proposer) addAddress(e *entity, object *model.Object, from uses) {
 	}
 }
 
-// settleAddresses corrects the roles that Address and No can have: an email, a whole address and a house number.
+// settleAddresses corrects the roles of Address, St and No: an email, a whole address, a street, a house number.
 func (p *proposer) settleAddresses() {
 	for i, u := range p.uses {
 		if u.role == street && u.share(isEmail) > half {
 			p.uses[i].role = email
 			continue
+		}
+		if u.role == region && u.share(isStreet) > half {
+			p.uses[i].role = street
 		}
 		position := slices.Index(p.columns, u.sampleColumn)
 		if u.role == counter && position > 0 && p.columns[position-1] == p.uses.best(street, p.rows) {

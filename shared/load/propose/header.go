@@ -13,6 +13,7 @@ import (
 // vocabulary is one language's entry of data/words.yaml, which explains it.
 type vocabulary struct {
 	Country       string           `yaml:"country"`
+	Encoding      string           `yaml:"encoding"`
 	Roles         map[role]phrases `yaml:"roles"`
 	People        phrases          `yaml:"people"`
 	Organisations phrases          `yaml:"organisations"`
@@ -51,6 +52,16 @@ func wordsOf(header string) []string {
 // so that Practice City is a locality and Birth City is not.
 func meaningOf(header string) meaning {
 	words := wordsOf(header)
+	if strings.Contains(header, "#") {
+		// Customer # is Customer Number.
+		if m := meaningOfWords(append(slices.Clone(words), "number")); len(m.roles) > 0 {
+			return m
+		}
+	}
+	return meaningOfWords(words)
+}
+
+func meaningOfWords(words []string) meaning {
 	m := meaning{roles: map[role]int{}}
 	if m.lookUp(strings.Join(words, ""), 0) {
 		return m

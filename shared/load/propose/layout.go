@@ -31,7 +31,9 @@ type layout struct {
 	// Needs is the kind or the ID, if rows that lack it are no records.
 	Needs role `yaml:"needs"`
 	// Distinct says that two IDs are never one person.
-	Distinct bool                 `yaml:"distinct"`
+	Distinct bool `yaml:"distinct"`
+	// Screened says that the file is for screening, where a missed match costs more than a wrong one.
+	Screened bool                 `yaml:"screened"`
 	Aliases  config.SystemAliases `yaml:"aliases"`
 	Rules    []config.LoadRule    `yaml:"rules"`
 	Notes    []string             `yaml:"notes"`

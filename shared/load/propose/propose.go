@@ -7,6 +7,7 @@ package propose
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/config"
+	"github.com/tributary-mdm/tributary/shared/format/feed"
 	"github.com/tributary-mdm/tributary/shared/model"
 	"github.com/tributary-mdm/tributary/shared/reference"
 )
@@ -54,11 +56,17 @@ type proposer struct {
 // Source reads the start of a file and proposes how a hub could load it.
 func Source(upload Upload, cfg *config.Config) (*Proposal, error) {
 	s, err := readSample(upload)
+	var notes []string
+	if _, undecoded := errors.AsType[*feed.EncodingError](err); undecoded && upload.Encoding == "" {
+		upload.Encoding = guessEncoding(upload)
+		notes = append(notes, "The file is not UTF-8. "+upload.Encoding+" is guessed from the language of the header.")
+		s, err = readSample(upload)
+	}
 	if err != nil {
 		return nil, err
 	}
 	p := &proposer{
-		sample: s, cfg: cfg, upload: upload, stem: stemOf(upload.Name),
+		sample: s, cfg: cfg, upload: upload, stem: stemOf(upload.Name), notes: notes,
 		aliases: config.SystemAliases{}, translators: map[string]*reference.Translator{},
 	}
 	p.system = systemFor(p.stem)
@@ -85,8 +93,12 @@ func (p *proposer) source() string { return "load_" + p.system }
 func stemOf(file string) string {
 	stem := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(file), ".gz"), ".zip")
 	stem = strings.TrimSuffix(stem, path.Ext(stem))
-	return strings.TrimRight(fromYearOn.ReplaceAllString(stem, "$1"), "0123456789-_. ")
+	stem = editionMarks.ReplaceAllString(stem, "$1")
+	return strings.TrimRight(fromYearOn.ReplaceAllString(stem, "$1"), "0123456789-_. (")
 }
+
+// editionMarks finds what people and browsers add to the name of a file's next copy: v2, (1), final.
+var editionMarks = regexp.MustCompile(`^(.+?)([ _.-]+(v\d+|final|copy|snappy)| ?\((\d+|final)\))+$`)
 
 // fromYearOn finds the year that follows a name's first words, and the rest of the name.
 var fromYearOn = regexp.MustCompile(`^(\D+)\d{4}.*`)

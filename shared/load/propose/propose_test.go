@@ -1,6 +1,7 @@
 package propose_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,10 +9,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/tributary-mdm/tributary/shared/app/trial"
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/config"
+	"github.com/tributary-mdm/tributary/shared/format/feed"
 	"github.com/tributary-mdm/tributary/shared/load/propose"
 )
 
@@ -151,6 +154,41 @@ func TestNamesNotesAndOffers(t *testing.T) {
 	} {
 		if !strings.Contains(said, want) {
 			t.Errorf("%s is missing from\n%s", want, said)
+		}
+	}
+}
+
+func TestTheHeadersLanguageGivesTheEncoding(t *testing.T) {
+	for name, c := range map[string]struct{ header, surname string }{
+		"windows-1252": {"Vorname;Nachname", "Jäger"},
+		"windows-1250": {"Imię;Nazwisko", "Łęcki"},
+		"windows-1251": {"Имя;Фамилия", "Лебедева"},
+		"shift_jis":    {"名;姓;郵便番号", "佐々木"},
+	} {
+		encoding, err := htmlindex.Get(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		row := "A;" + c.surname + strings.Repeat(";", strings.Count(c.header, ";")-1)
+		content, err := encoding.NewEncoder().String(c.header + "\n" + row + "\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, result := proposed(t, "", "f.csv", content)
+		if !strings.Contains(p.Notes[0], name) || !strings.Contains(describe(result)[0], "last_name="+c.surname) {
+			t.Errorf("%s gave %q, with the notes %q", name, describe(result), p.Notes)
+		}
+	}
+	_, err := tryProposing("", "f.csv", "First Name,Last Name\nAda,\xa3\xeacki\n")
+	if _, undecoded := errors.AsType[*feed.EncodingError](err); !undecoded {
+		t.Errorf("an English header, which shows no encoding, gave %v", err)
+	}
+}
+
+func TestASourceIsNamedForWhatEveryEditionShares(t *testing.T) {
+	for _, name := range []string{"Doctors (final) v2.csv", "doctors (1).csv", "Doctors - Copy.csv", "doctors_v10.csv"} {
+		if p, _ := proposed(t, "", name, "ID,Last Name\n7,Li\n"); !strings.Contains(p.YAML, `name: "doctors*"`) {
+			t.Errorf("%s gave\n%s", name, p.YAML)
 		}
 	}
 }

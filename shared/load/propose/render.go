@@ -32,6 +32,9 @@ func (p *proposer) render() string {
 	if p.layout.Distinct {
 		d.line(2, "dedupe: false # Two IDs are never one provider.")
 	}
+	if p.layout.Screened {
+		p.renderWideMatch(d)
+	}
 	p.renderFile(d)
 	d.line(2, "map:")
 	for _, e := range p.entities {
@@ -68,6 +71,13 @@ func (p *proposer) renderSystem(d *document) {
 		d.WriteString(line)
 	}
 	d.line(0, "")
+}
+
+func (p *proposer) renderWideMatch(d *document) {
+	d.line(2, "match: # So that screening also lists a name that nothing else confirms.")
+	for _, e := range p.entities {
+		d.line(3, "%s: {default: {learn: {ask_namesakes: true}}}", e.object.Name)
+	}
 }
 
 func (p *proposer) renderFile(d *document) {

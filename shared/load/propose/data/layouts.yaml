@@ -90,6 +90,7 @@
   signs:
     - [LASTNAME, FIRSTNAME, BUSNAME, EXCLTYPE]
   country: US
+  screened: true
   columns:
     first_name__v: [FIRSTNAME]
     middle_name__v: [MIDNAME]

@@ -8,6 +8,7 @@
 # fillers        words that add nothing
 # others         words that say that a column is about someone else, whatever its values look like
 # country        where files with such headers most often come from
+# encoding       what Excel on Windows saves text in there
 
 - roles:
     id: id, uid, uuid, guid, identifier, key, vid, rec id, ref, reference, reg, registration, registration number,
@@ -40,7 +41,7 @@
     premise_number__v: house number, house no, street number, building number
     formatted_address__v: full address, formatted address, complete address
     locality__v: city, town, city town, town city, post town, locality, city name, suburb, municipality
-    administrative_area__v: state, state code, province, state province, state name, state abbreviation, region
+    administrative_area__v: state, state code, province, state province, state name, state abbreviation, region, st
     postal_code__v: postal code, zip, zip code, postcode, zip postal code, zip 5, postal, pin code, eircode
     country__v: country, country code, country name, country iso, iso country, country region, nation
     license_number__v: license number, licence number, license, licence, license no, licence no, state license,
@@ -52,12 +53,13 @@
   organisations: organization, organisation, org, hco, hospital, facility, clinic, practice, site, company,
     institution, pharmacy, employer, centre, center, surgery
   addresses: mailing, billing, shipping, home, other, delivery
-  fillers: provider, contact, account, customer, client, member, record, primary, main, business, work, office,
-    location, preferred, current, the, of, your
+  fillers: provider, contact, account, customer, client, member, vendor, supplier, payee, employee, record, primary,
+    main, business, work, office, location, preferred, current, the, of, your
   others: owner, manager, assistant, rep, representative, parent, supervisor, director, official, referring, spouse,
     created, modified, updated, by, emergency, secretary, host, sponsor, manufacturer, replacement, group, fax
 
 - country: DE
+  encoding: windows-1252
   roles:
     id: kundennummer, kunden nr, kennung, schlüssel, teilnehmernummer
     counter: lfd nr, nummer
@@ -82,6 +84,7 @@
   fillers: der, des, und
 
 - country: FR
+  encoding: windows-1252
   roles:
     id: identifiant, identifiant pp, rpps, numéro rpps, finess, numéro finess, nofinesset
     name: nom, nom complet, nom prénom, prénom nom
@@ -104,6 +107,7 @@
   fillers: de, du, la, et
 
 - country: ES
+  encoding: windows-1252
   roles:
     id: código, identificador, clave
     name: nombre, nombre completo, nombre y apellidos, apellidos y nombre
@@ -128,6 +132,7 @@
   fillers: del
 
 - country: IT
+  encoding: windows-1252
   roles:
     id: codice, identificativo
     name: nome, nominativo, nome e cognome, cognome e nome, nome completo
@@ -149,6 +154,7 @@
   fillers: della
 
 - country: BR
+  encoding: windows-1252
   roles:
     id: cnes, código cnes
     name: nome, nome completo
@@ -167,6 +173,7 @@
   fillers: do, da
 
 - country: NL
+  encoding: windows-1252
   roles:
     id: agb code, klantnummer, relatienummer
     name: naam, volledige naam
@@ -186,6 +193,7 @@
   organisations: organisatie, ziekenhuis, instelling, praktijk, bedrijf
 
 - country: PL
+  encoding: windows-1250
   roles:
     name: imię i nazwisko, nazwisko i imię
     first_name__v: imię
@@ -200,6 +208,7 @@
     country__v: kraj
 
 - country: SE
+  encoding: windows-1252
   roles:
     name: namn, navn
     first_name__v: förnamn, fornavn
@@ -211,6 +220,7 @@
     postal_code__v: postnummer, postnr
 
 - country: TR
+  encoding: windows-1254
   roles:
     name: ad soyad, adı soyadı
     first_name__v: adı, ad
@@ -224,6 +234,7 @@
     country__v: ülke
 
 - country: RU
+  encoding: windows-1251
   roles:
     id: код, идентификатор
     name: фио
@@ -241,6 +252,7 @@
     country__v: страна
 
 - country: JP
+  encoding: shift_jis
   roles:
     id: コード, 医療機関コード, 医療機関番号, 施設コード, 医師コード, 会員番号
     name: 名前
@@ -260,6 +272,7 @@
     country__v: 国
 
 - country: CN
+  encoding: gb18030
   roles:
     id: 编号, 编码
     counter: 序号
@@ -276,6 +289,7 @@
     country__v: 国家
 
 - country: KR
+  encoding: euc-kr
   roles:
     id: 코드, 요양기호
     counter: 번호, 연번
