@@ -104,7 +104,30 @@ func (b *ballot) winner(voters []voter, field *model.Field) *voter {
 	if disputed && field.Survive == model.MostFrequent {
 		scoreByFrequency(voters)
 	}
+	if disputed && field.Name == postalCode {
+		b.findLostZeros(voters, field.Index)
+	}
 	return bestVoter(voters, field.Index)
+}
+
+// findLostZeros lowers the worth of each postal code that agrees with another but for that one's leading zeros.
+func (b *ballot) findLostZeros(voters []voter, field int) {
+	standard := func(v *voter) string { return string(b.normaliser.Normal(normal.Postal, v.Values[field])) }
+	hasZero := func(v *voter) bool { return strings.HasPrefix(v.Values[field], "0") }
+	whole := map[string]bool{}
+	for i := range voters {
+		if v := &voters[i]; hasZero(v) {
+			whole[standard(v)] = true
+		}
+	}
+	for i := 0; len(whole) > 0 && i < len(voters); i++ {
+		v := &voters[i]
+		// A code such as D-01067 has kept its zero.
+		isBare := strings.IndexAny(v.Values[field], "123456789") == 0
+		if v.worth == realValue && isBare && whole[standard(v)] {
+			v.worth = lostZeros
+		}
+	}
 }
 
 func (b *ballot) meritOf(v *voter, field *model.Field) merit {

@@ -38,6 +38,29 @@ func TestAPlaceholderStandsOnlyWhereNothingIsReal(t *testing.T) {
 	b.expectWinner(e, gender, "U", record.Corrected)
 }
 
+func TestAPostalCodeKeepsItsLeadingZeros(t *testing.T) {
+	for _, c := range []struct {
+		better, worse, want string
+		why                 record.Verdict
+	}{
+		{"2134", "02134", "02134", record.KeptZeros},
+		{"2134", "02134-0001", "02134-0001", record.KeptZeros},
+		{"02134", "2134", "02134", record.KeptZeros},
+		{"80202", "80202-1234", "80202", record.BestRank},
+	} {
+		b := newBench(t)
+		e := b.entity("crm", model.PrimaryCountry, "US")
+		b.addAddressIn(e, "crm", "1 Elm St", c.better)
+		b.addAddressIn(e, "claims", "1 Elm St", c.worse)
+		expect(t, len(e.Children), 1)
+		address := &e.Children[0]
+		field, _ := address.Object.Field("postal_code__v")
+		index := field.Index
+		expect(t, address.Values[index], c.want)
+		expect(t, b.deriver.Lineage(e, address)[index][0].Verdict, c.why)
+	}
+}
+
 func TestEachSurviveRule(t *testing.T) {
 	for _, c := range []struct {
 		rule model.Survive

@@ -14,6 +14,7 @@ const (
 	OnlyValue    Verdict = "only value"
 	Corrected    Verdict = "steward's correction"
 	RealValue    Verdict = "the others are placeholders"
+	KeptZeros    Verdict = "has its leading zeros"
 	Newest       Verdict = "newest"
 	MostFrequent Verdict = "most frequent"
 	Longest      Verdict = "longest"
@@ -120,6 +121,8 @@ var ruleVerdicts = map[model.Survive]Verdict{
 // advantageOver gives the step of voter.beats at which the voter beat another.
 func (v *voter) advantageOver(other *voter, field *model.Field) Verdict {
 	switch {
+	case v.worth != other.worth && other.worth == lostZeros:
+		return KeptZeros
 	case v.worth != other.worth:
 		return RealValue
 	case v.score != other.score:
@@ -144,7 +147,7 @@ func (e *Entity) whyLost(c *Contribution, voters []voter, r *Record, field int) 
 		return DeletedAtSource
 	case c.Values[field] == r.Values[field]:
 		return Agrees
-	case voters[at].worth < realValue:
+	case voters[at].worth < lostZeros:
 		return Placeholder
 	case r.Object.Fields[field] == r.Object.Primary && c.Values[field] == model.Yes &&
 		bestVoter(voters, field).Values[field] == model.Yes:

@@ -15,9 +15,13 @@ const (
 	placeholder worth = iota
 	// possibleName is a placeholder that some people have as their name.
 	possibleName
+	// lostZeros is a postal code that another source gives with its leading zeros, which spreadsheets drop.
+	lostZeros
 	realValue
 	stewardsValue
 )
+
+const postalCode = "postal_code__v"
 
 var possibleNames = []string{"na", "nan", "nil", "none", "null", "blank"}
 
@@ -46,7 +50,7 @@ func kindOf(field *model.Field) (kind normal.Kind, known bool) {
 		return normal.Street, true
 	case "locality__v":
 		return normal.Locality, true
-	case "postal_code__v":
+	case postalCode:
 		return normal.Postal, true
 	}
 	// Dates such as 1900-01-01 are among the placeholders of text.

@@ -68,12 +68,16 @@ func (b *bench) send(e *record.Entity, system string, values ...string) *record.
 	return c
 }
 
-func (b *bench) addAddress(e *record.Entity, system, line string) {
+func (b *bench) addAddress(e *record.Entity, system, line string) { b.addAddressIn(e, system, line, "") }
+
+func (b *bench) addAddressIn(e *record.Entity, system, line, postalCode string) {
 	address, _ := b.model.Object(model.Address)
 	via := b.send(e, system).ID
 	c := e.Add(address, b.Reserve(record.IDsPerContribution), system, b.commit)
 	c.Via = via
 	c.Values[address.Identity[0].Index] = line
+	postal, _ := address.Field("postal_code__v")
+	c.Values[postal.Index] = postalCode
 	b.derive(e)
 }
 

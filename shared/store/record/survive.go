@@ -10,7 +10,7 @@ import (
 
 // DerivationVersion changes whenever the same contributions and settings would give other records.
 // A hub that was derived under another version is derived again.
-const DerivationVersion = 1
+const DerivationVersion = 2
 
 // stewardRank is better than any that a system can have.
 const stewardRank = math.MinInt
