@@ -88,6 +88,7 @@ func (a *app) undoCommand() *cobra.Command {
 					r.line("\nTo reverse those too, repeat the command with --opt-outs.")
 				}
 				describeKept(r, undone.Kept)
+				describeLaterLoads(r, undone.LaterLoads)
 			})
 		}),
 	}
@@ -104,6 +105,18 @@ func describeKept(r *report, kept []undo.Kept) {
 	r.table("RECORD", "KEPT", "KEY", "WHY")
 	for _, k := range kept {
 		r.row(record.VIDText(k.VID), string(k.What), k.Key, k.Why)
+	}
+}
+
+func describeLaterLoads(r *report, jobs []int64) {
+	if len(jobs) == 0 {
+		return
+	}
+	r.line("\nThe source has loaded since, and the rows that it sent again unchanged are undone too.")
+	r.line("To get them back, give the uploads of these jobs to `tributary run NAME --mode save --file`, in order.")
+	r.table("LATER LOADS")
+	for _, id := range jobs {
+		r.row(fmt.Sprint("job ", id))
 	}
 }
 

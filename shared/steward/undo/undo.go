@@ -31,6 +31,9 @@ type Result struct {
 	OptOutsReversed int64 `json:"opt_outs_reversed"`
 	// Kept lists what stays for the sake of later work, in order of VID.
 	Kept []Kept `json:"kept"`
+	// LaterLoads are the jobs, oldest first, in which the same source has loaded since. The rows that
+	// they sent unchanged left no trace, and so are undone too.
+	LaterLoads []int64 `json:"later_loads,omitempty"`
 }
 
 // Option changes what an undo does.
@@ -74,6 +77,9 @@ func reverse(
 			}
 		}
 		if err != nil {
+			return err
+		}
+		if result.LaterLoads, err = laterLoads(ctx, draft.Snapshot, commit); err != nil {
 			return err
 		}
 		return result.reverseCommit(ctx, draft, commit, optOutsToo)

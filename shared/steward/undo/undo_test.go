@@ -34,6 +34,21 @@ func TestUndoReachesTheNextDelta(t *testing.T) {
 	h.Expect("May", "Mei, 2 Oak St", "XXX, 9 Ash St")
 }
 
+func TestUndoNamesTheLaterLoadsThatMayHaveRepeatedItsRows(t *testing.T) {
+	h := doctorhub.New(t)
+	bad := h.Load("crm", doctorhub.Robert, doctorhub.Mei)
+	h.Load("claims", "A,Ed,Brandt")
+	h.OK(h.Undo(h.Load("crm", "5,Lu,Farouk")))
+	repeat := h.Load("crm", doctorhub.Mei)
+	undone, err := h.Undo(bad)
+	h.Must(err)
+	hubtest.Equal(t, undone.LaterLoads, []int64{repeat.ID})
+	h.Expect("Ed")
+
+	h.RunWith("crm", job.Options{Files: []string{repeat.Inputs[0].File}}, job.Completed)
+	h.Expect("Ed", "Mei, 2 Oak St")
+}
+
 // kept undoes a job, and lists what stays.
 func kept(h doctorhub.Hub, j *job.Job) (lines []string) {
 	h.T.Helper()
