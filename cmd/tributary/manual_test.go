@@ -196,6 +196,7 @@ var (
 	link        = regexp.MustCompile(`\]\(([^):]*?)(?:#([^)]*))?\)`)
 	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	notInAnchor = regexp.MustCompile(`[^\pL\pN_ -]`)
+	inArchive   = regexp.MustCompile(`^\.\./\.\./(docs|examples|[^/]+\.md$)`).MatchString
 	code        = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 )
 
@@ -211,6 +212,9 @@ func TestManualsLinksLeadSomewhere(t *testing.T) {
 			_, err := os.Stat(target)
 			if err != nil || (found[2] != "" && !slices.Contains(anchorsOf(t, target), found[2])) {
 				t.Errorf("%s: %s leads nowhere", page, found[0])
+			}
+			if !inArchive(filepath.ToSlash(target)) {
+				t.Errorf("%s: %s leads out of what `make dist` packs", page, found[0])
 			}
 		}
 	}
