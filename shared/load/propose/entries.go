@@ -207,6 +207,7 @@ func (p *proposer) addRules(e *entity) {
 		p.setField(e.object, npi, fmt.Sprintf("REGEXP_REPLACE(%s, '^0+$')", npi))
 	}
 	p.joinHouseNumbers(e)
+	p.joinSurnames(e)
 	nameless := map[string]string{
 		model.HCP: fmt.Sprintf("ISEMPTY(%s) && ISEMPTY(%s)", firstName, lastName),
 		model.HCO: fmt.Sprintf("ISEMPTY(%s)", corporateName),
@@ -230,6 +231,28 @@ func (p *proposer) joinHouseNumbers(e *entity) {
 		}
 		p.setField(c.object, street, fmt.Sprintf("TRIM(CONCAT(%s, ' ', %s))", first, second))
 	}
+}
+
+// joinSurnames puts a prefix or a second surname that has its own column into the last name.
+// Rules read only fields, so the column comes in as the middle name, where the file has none.
+func (p *proposer) joinSurnames(e *entity) {
+	middle, has := e.object.Field(string(middleName))
+	if !has || middle.Inactive || columnOf(e.fields, lastName) == nil || p.uses.has(middleName, wholeName) {
+		return
+	}
+	part := p.uses.best(surnamePrefix, e.rows)
+	joined := fmt.Sprintf("TRIM(CONCAT(%s, ' ', %s))", middleName, lastName)
+	if part == nil {
+		part = p.uses.best(secondSurname, e.rows)
+		joined = fmt.Sprintf("TRIM(CONCAT(%s, ' ', %s))", lastName, middleName)
+	}
+	if part == nil {
+		return
+	}
+	e.fields = append(e.fields, binding{middleName, part})
+	p.setField(e.object, lastName, joined)
+	p.setField(e.object, middleName, "''")
+	p.note("%s is part of the surname. It is read as the middle name, and rules move it to the last name.", quoted(part))
 }
 
 func (p *proposer) usualCountry(e *entity) string {

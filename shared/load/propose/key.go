@@ -161,7 +161,7 @@ func (p *proposer) describing(e *entity) []*sampleColumn {
 	roles := []role{corporateName, npi, street, houseNumber, secondLine, wholeAddress, locality, postalCode}
 	switch e.object.Name {
 	case model.HCP:
-		roles = append(roles, firstName, middleName, lastName, secondSurname, wholeName, birthDate, email)
+		roles = append(roles, firstName, middleName, lastName, secondSurname, surnamePrefix, wholeName, birthDate, email)
 	case model.HCO:
 	default:
 		for _, f := range e.object.Fields {

@@ -179,7 +179,10 @@ func (p *proposer) noteGuesses() {
 		}
 	}
 	for _, u := range slices.Concat(p.uses.all(secondSurname), p.uses.all(surnamePrefix)) {
-		p.note("%s is part of the surname, but is not loaded. An inbound query can join the parts.", quoted(u.sampleColumn))
+		if !p.isLoaded(u.sampleColumn) {
+			p.note("%s is part of the surname, but is not loaded. An inbound query can join the parts.",
+				quoted(u.sampleColumn))
+		}
 	}
 	if p.renamed && !p.headless {
 		p.note("The header repeats a name or has an unusable one, so the source names the columns itself.")
