@@ -108,7 +108,10 @@ func (p *Prepared) LearnedMore() bool { return p.learnedMore }
 
 // WithThresholds returns the same rows, to score and cluster at other thresholds than the configured ones.
 func (p *Prepared) WithThresholds(thresholds Thresholds) *Prepared {
-	return p.withEachCountry(func(c *country) { c.thresholds = thresholds })
+	return p.withEachCountry(func(c *country) {
+		c.thresholds.ActFrom = thresholds.ActFrom
+		c.thresholds.AskFrom = thresholds.AskFrom
+	})
 }
 
 // withEachCountry returns a copy whose countries have been changed.

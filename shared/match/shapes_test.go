@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -236,6 +237,25 @@ func TestNamesakesAreAskedAboutOnRequest(t *testing.T) {
 	for settings, asked := range map[string]string{"{}": "", "{ask_namesakes: true}": "b?a"} {
 		matcher := compile(t, "hcp", "match: {hcp: {default: {learn: "+settings+"}}}")
 		play(t, matcher, people, []scenario{{settings, rows, "", asked}})
+	}
+}
+
+func TestNamesakesOfACommonNameAreAskedAboutInALargeHub(t *testing.T) {
+	var rows []string
+	for i := range 11_000 {
+		word := strings.Map(func(digit rune) rune { return 'a' + digit - '0' }, strconv.Itoa(i*7919))
+		rows = append(rows, fmt.Sprintf("x%d,Z%s,Q%s,,,%d Elm St,Boston,02134", i, word, word, i))
+	}
+	for i, town := range []string{"Dallas", "Nome", "Reno", "Troy", "Waco", "Yuma"} {
+		rows = append(rows, fmt.Sprintf("n%d,Bill,Novak,,,9 %s Rd,%s,%d5201", i, town, town, i+1))
+	}
+	for settings, want := range map[string]bool{"{}": false, "{ask_namesakes: true}": true} {
+		tr := newTrial(t)
+		tr.matcher = compile(t, "hcp", "match: {hcp: {default: {learn: "+settings+"}}}")
+		asked := tr.add(match.Incoming, rows...).run(t, match.Options{}).asked()
+		if got := strings.Contains(asked, "n1?n0"); got != want {
+			t.Errorf("with %s, the namesakes were asked about: %v", settings, got)
+		}
 	}
 }
 
