@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tributary-mdm/tributary/shared/match/table"
+	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/match/wire"
 )
 
@@ -19,7 +19,7 @@ type countryBlocks struct {
 }
 
 func (b *countryBlocks) add(group int32, rows []rowRef) {
-	b.members = append(table.Reserve(b.members, len(rows)), rows...)
+	b.members = append(column.Reserve(b.members, len(rows)), rows...)
 	b.groups = append(b.groups, group)
 	b.sizes = append(b.sizes, int32(len(rows)))
 }

@@ -147,7 +147,7 @@ func (c *country) makeRoom(rows int, side Side) {
 
 // note records what is known of rows besides their values.
 func (c *country) note(rows Rows, chosen []int32, first int32) {
-	c.numbers, c.ids = table.Reserve(c.numbers, len(chosen)), table.Reserve(c.ids, len(chosen))
+	c.numbers, c.ids = column.Reserve(c.numbers, len(chosen)), column.Reserve(c.ids, len(chosen))
 	for _, row := range chosen {
 		if rows.Side != Incoming {
 			master := rows.Master == nil || rows.Master[row]

@@ -7,11 +7,11 @@ import (
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/config"
+	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/match/block"
 	"github.com/tributary-mdm/tributary/shared/match/cluster"
 	"github.com/tributary-mdm/tributary/shared/match/rule"
 	"github.com/tributary-mdm/tributary/shared/match/score"
-	"github.com/tributary-mdm/tributary/shared/match/table"
 )
 
 // Pairs is the pairs of one shard that may match.
@@ -125,7 +125,7 @@ func (j *judge) decideWaiting() {
 			continue
 		}
 		if decided, keep := j.decide(pair[0], pair[1]); keep {
-			j.kept = append(table.Reserve(j.kept, 1), decided)
+			j.kept = append(column.Reserve(j.kept, 1), decided)
 		}
 	}
 	j.waiting = j.waiting[:0]

@@ -54,7 +54,8 @@ func IsNote(text string, values *column.Text, table *column.Batch) bool {
 	for row := 0; row < table.Rows && len(signs) > 0; row++ {
 		if cells := Cells(table, row); len(cells) > 1 && !IsTotals(cells) {
 			records++
-			signs = slices.DeleteFunc(signs, func(sign *regexp.Regexp) bool { return sign.MatchString(Trim(values.At(row))) })
+			value := Trim(values.At(row))
+			signs = slices.DeleteFunc(signs, func(sign *regexp.Regexp) bool { return sign.MatchString(value) })
 		}
 	}
 	return records > 0 && len(signs) > 0

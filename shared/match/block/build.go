@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
+	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/match/table"
 )
 
@@ -176,10 +177,10 @@ func (b *builder) keep(rows []int32, seekers int) {
 		return
 	}
 	b.statistics.Pairs += work
-	b.members = table.Reserve(b.members, len(rows))
-	b.sizes = append(table.Reserve(b.sizes, 1), int32(len(rows)))
-	b.seekers = append(table.Reserve(b.seekers, 1), int32(seekers))
-	b.splits = append(table.Reserve(b.splits, 1), b.splitting)
+	b.members = column.Reserve(b.members, len(rows))
+	b.sizes = append(column.Reserve(b.sizes, 1), int32(len(rows)))
+	b.seekers = append(column.Reserve(b.seekers, 1), int32(seekers))
+	b.splits = append(column.Reserve(b.splits, 1), b.splitting)
 	if seekers == len(rows) {
 		b.members = append(b.members, rows...)
 		return

@@ -102,7 +102,8 @@ func (n Names) twoSurnames(name string) bool {
 
 // inOneScript gives two names in Latin letters if just one of them is.
 func (n Names) inOneScript(a, b string) (x, y string, differ bool) {
-	if ascii(a) == ascii(b) || (normal.ScriptOf(a) == normal.LatinScript) == (normal.ScriptOf(b) == normal.LatinScript) {
+	if similar.IsASCII(a) == similar.IsASCII(b) ||
+		(normal.ScriptOf(a) == normal.LatinScript) == (normal.ScriptOf(b) == normal.LatinScript) {
 		return a, b, false
 	}
 	return n.Country.Latin(a), n.Country.Latin(b), true
@@ -110,7 +111,7 @@ func (n Names) inOneScript(a, b string) (x, y string, differ bool) {
 
 // acrossScripts compares two readings. Where one cannot be told, the names say nothing.
 func acrossScripts(x, y string, compare func() Level) Level {
-	if x == "" || y == "" || !ascii(x) || !ascii(y) {
+	if x == "" || y == "" || !similar.IsASCII(x) || !similar.IsASCII(y) {
 		return Blank
 	}
 	return max(compare(), Variant)

@@ -28,14 +28,6 @@ func Phones(a, b string) Level {
 	return byEdits(a, b, 1)
 }
 
-// Codes compares two values from a list.
-func Codes(a, b string) Level {
-	if a == b {
-		return Exact
-	}
-	return Different
-}
-
 func byEdits(a, b string, limit int) Level {
 	switch edits := similar.Edits(a, b, limit); {
 	case edits > limit:
@@ -72,18 +64,10 @@ func Spelling(a, b string) Level {
 }
 
 // dense reports whether a text is in a script where another character makes another word, not a slip.
-func dense(text string) bool { return !ascii(text) && normal.ScriptOf(text).Dense() }
+func dense(text string) bool { return !similar.IsASCII(text) && normal.ScriptOf(text).Dense() }
 
 // unspaced reports whether a text is in a script that runs its words together.
-func unspaced(text string) bool { return !ascii(text) && normal.ScriptOf(text).Unspaced() }
-
-func ascii(text string) bool {
-	var all byte
-	for i := range len(text) {
-		all |= text[i]
-	}
-	return all < utf8.RuneSelf
-}
+func unspaced(text string) bool { return !similar.IsASCII(text) && normal.ScriptOf(text).Unspaced() }
 
 // sameLetters reports whether two values differ only in their spaces.
 func sameLetters(a, b string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tributary-mdm/tributary/shared/lang/normal"
+	"github.com/tributary-mdm/tributary/shared/match/similar"
 )
 
 // MaxWords is how many words of a value are compared.
@@ -217,7 +218,7 @@ func standsFor(a, b string) bool { return (sameWord(a, b) || contracts(a, b)) &&
 func contracts(a, b string) bool {
 	const shortest = 3
 	short, long := shorterFirst(a, b)
-	if len(short) < shortest || len(long) < len(short)+2 || !ascii(short) {
+	if len(short) < shortest || len(long) < len(short)+2 || !similar.IsASCII(short) {
 		return false
 	}
 	sameEnds := short[0] == long[0] && short[len(short)-1] == long[len(long)-1]

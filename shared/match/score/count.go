@@ -213,7 +213,7 @@ func (c *counter) countsOf(f *field, tallies []idTally) (counted FieldCounts) {
 			}
 		}
 		if !f.Role.identifies() {
-			counted.Values.Counts = append(table.Reserve(counted.Values.Counts, 1), Count{f.hashes[id], t.entities})
+			counted.Values.Counts = append(column.Reserve(counted.Values.Counts, 1), Count{f.hashes[id], t.entities})
 		}
 	}
 	if f.vocabulary != nil {
@@ -228,7 +228,7 @@ func (c *counter) countsOf(f *field, tallies []idTally) (counted FieldCounts) {
 
 // appendCounts appends a count of one for each entity and each of its hashes, which keys appends for a row.
 func (c *counter) appendCounts(counts []Count, rows []int32, keys func(hashes []uint32, row int32) []uint32) []Count {
-	counts = table.Reserve(counts, len(rows))
+	counts = column.Reserve(counts, len(rows))
 	for i, row := range rows {
 		c.hashes = keys(c.hashes, row)
 		if i+1 < len(rows) && c.census.leaders[rows[i+1]] == c.census.leaders[row] {

@@ -15,7 +15,7 @@ type character interface{ byte | rune }
 // Edits returns the insertions, deletions, replacements and swaps of neighbours
 // that turn a into b, or limit+1 if that takes more than limit.
 func Edits(a, b string, limit int) int {
-	if ascii(a) && ascii(b) {
+	if IsASCII(a) && IsASCII(b) {
 		return edits([]byte(a), []byte(b), limit)
 	}
 	return edits([]rune(a), []rune(b), limit)
@@ -108,7 +108,8 @@ func align[C character](a, b []C, limit int) int {
 	return min(int(previous[len(b)]), limit+1)
 }
 
-func ascii(text string) bool {
+// IsASCII reports whether each of a text's bytes is a character.
+func IsASCII(text string) bool {
 	var all byte
 	for i := range len(text) {
 		all |= text[i]

@@ -14,7 +14,7 @@ func JaroWinkler(a, b string, least float64) float64 {
 	if a > b {
 		a, b = b, a
 	}
-	if ascii(a) && ascii(b) {
+	if IsASCII(a) && IsASCII(b) {
 		return jaroWinkler([]byte(a), []byte(b), least)
 	}
 	return jaroWinkler([]rune(a), []rune(b), least)

@@ -39,19 +39,11 @@ func (d *dictionary) settle() []int32 {
 	if d.index == nil {
 		return nil
 	}
-	d.ids = Reserve(d.ids[:0], d.waiting.Len())[:d.waiting.Len()]
+	d.ids = column.Reserve(d.ids[:0], d.waiting.Len())[:d.waiting.Len()]
 	d.index.AddAll(0, d.waiting, d.ids)
 	d.work += d.waiting.Bytes()
 	d.waiting.Data = d.waiting.Data[:0]
 	d.waiting.Offsets = d.waiting.Offsets[:0]
 	d.waiting.Append("")
 	return d.ids
-}
-
-// Reserve makes room by doubling; append's smaller steps would copy large slices five times over.
-func Reserve[T any](list []T, more int) []T {
-	if len(list)+more <= cap(list) {
-		return list
-	}
-	return append(make([]T, 0, 2*len(list)+more), list...)
 }

@@ -78,7 +78,7 @@ func (e *encoder) children(raw *column.Text, from, to int) uint32 {
 		return e.ticket(raw, from)
 	}
 	cell, count := listed|uint32(len(e.lists)), min(to-from, MaxValues)
-	e.lists = append(Reserve(e.lists, count+1), uint32(count))
+	e.lists = append(column.Reserve(e.lists, count+1), uint32(count))
 	for i := range count {
 		e.lists = append(e.lists, e.ticket(raw, from+i))
 	}

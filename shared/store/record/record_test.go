@@ -68,7 +68,9 @@ func (b *bench) send(e *record.Entity, system string, values ...string) *record.
 	return c
 }
 
-func (b *bench) addAddress(e *record.Entity, system, line string) { b.addAddressIn(e, system, line, "") }
+func (b *bench) addAddress(e *record.Entity, system, line string) {
+	b.addAddressIn(e, system, line, "")
+}
 
 func (b *bench) addAddressIn(e *record.Entity, system, line, postalCode string) {
 	address, _ := b.model.Object(model.Address)
