@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
@@ -22,18 +23,18 @@ import (
 // meteredFile counts the bytes that are read from it.
 type meteredFile struct {
 	*strings.Reader
-	read int
+	read atomic.Int64
 }
 
 func (f *meteredFile) Read(p []byte) (int, error) {
 	n, err := f.Reader.Read(p)
-	f.read += n
+	f.read.Add(int64(n))
 	return n, err
 }
 
 func (f *meteredFile) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := f.Reader.ReadAt(p, offset)
-	f.read += n
+	f.read.Add(int64(n))
 	return n, err
 }
 
@@ -66,7 +67,7 @@ func readInTurns(name, content string, options feed.Options, stop func() bool) (
 				return nil
 			})
 		})
-		o.lastTurnBytes = file.read
+		o.lastTurnBytes = int(file.read.Load())
 		saved, _ = json.Marshal(bookmark)
 	}
 	o.digest = digest.Sum32()
