@@ -34,7 +34,7 @@ demo: build ## Load, match and export the example hub, in demo/
 	rm -rf demo
 	examples/demo.sh bin/tributary demo
 
-bench: build ## Print the tables of docs/performance.md; ARGS=-help lists the options
+bench: build ## Print the tables of docs/benchmarks.md; ARGS=-help lists the options
 	go build -o bin/bench ./bench
 	bin/bench -tributary bin/tributary $(ARGS)
 

@@ -40,3 +40,15 @@ func TestSuitesPrintTheirTables(t *testing.T) {
 		t.Errorf("it left %v behind (%v)", left, err)
 	}
 }
+
+func TestAnAppendixKeepsTheLatestTablesOfEachSuite(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "appendix.md")
+	check(os.WriteFile(path, []byte("# Tables\n"), 0o600))
+	updateAppendix(path, "\n## one at 1M\n\n### old\n")
+	updateAppendix(path, "\n## one at 10M\n\n### large\n")
+	updateAppendix(path, "\n## one at 1M\n\n### new\n")
+	want := "# Tables\n\n## one at 1M\n\n### new\n\n## one at 10M\n\n### large\n"
+	if got := string(must(os.ReadFile(path))); got != want {
+		t.Errorf("the appendix is %q, not %q", got, want)
+	}
+}

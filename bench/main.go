@@ -25,6 +25,8 @@ type bench struct {
 	ctx               context.Context
 	out, progress     io.Writer
 	tributary, python string
+	// appendix is a file that keeps the latest tables, if it is set.
+	appendix string
 	// dir holds every hub and file, and is removed at the end.
 	dir  string
 	rows int
@@ -45,9 +47,10 @@ var suites = map[string]func(*bench){
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	b := &bench{ctx: ctx, out: os.Stdout, progress: os.Stderr}
+	b := &bench{ctx: ctx, progress: os.Stderr}
 	flag.StringVar(&b.tributary, "tributary", "bin/tributary", "the command to time")
 	flag.StringVar(&b.python, "python", "python3", "a Python; Splink and DuckDB are timed too if it has them")
+	flag.StringVar(&b.appendix, "appendix", "", "also replace the suites' tables in this file, such as docs/benchmarks.md")
 	flag.IntVar(&b.rows, "rows", 1_000_000, "rows in the first load")
 	flag.Uint64Var(&b.seed, "seed", 1, "the same seed gives the same data")
 	names := flag.String("suites", "headline,features,formats,lookups,small,lambda,handlers",
@@ -78,12 +81,21 @@ func (b *bench) run(names []string) (err error) {
 	b.dir = must(os.MkdirTemp("", "tributary-bench-"))
 	defer func() { check(os.RemoveAll(b.dir)) }()
 
-	fmt.Fprintf(b.out, "Measured on %d cores (%s/%s) with seed %d.\n",
-		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, b.seed)
 	for _, name := range names {
-		suites[name](b)
+		b.runSuite(name)
 	}
 	return nil
+}
+
+func (b *bench) runSuite(name string) {
+	var section strings.Builder
+	b.out = io.MultiWriter(os.Stdout, &section)
+	fmt.Fprintf(b.out, "%s`%s` at %s\n", sectionStart, name, count(b.rows))
+	b.paragraph("Measured on %d cores (%s/%s) with seed %d.", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, b.seed)
+	suites[name](b)
+	if b.appendix != "" {
+		updateAppendix(b.appendix, section.String())
+	}
 }
 
 // failure unwinds the run. Each step needs the ones before it, so no step has
