@@ -97,9 +97,6 @@ func (a *Area) writeOut(ctx context.Context, chosen func(heldValue) bool) error 
 // Store returns the data store that the area writes to.
 func (a *Area) Store() files.Store { return a.store }
 
-// InProcess reports whether the job's stages share memory, so that getting a staged value costs nothing.
-func (a *Area) InProcess() bool { return a.inProcess }
-
 // Path returns the data store key for a scratch file that the caller writes.
 func (a *Area) Path(name string) string { return a.prefix + name }
 

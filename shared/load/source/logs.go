@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tributary-mdm/tributary/shared/base/numbers"
 	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/match/linkage"
 	"github.com/tributary-mdm/tributary/shared/match/matchlog"
@@ -34,7 +35,7 @@ func (d *decisions) acted() matchlog.Acted {
 
 // writeMatchLogs is the steps that finish an object's logs. matched is nil if there was nothing to match.
 func (l *load) writeMatchLogs(ctx context.Context, log matchlog.Log, matched *linkage.Matched) error {
-	if log.ListsMatches() && (matched == nil || sum(log.Feed.Known) > 0) {
+	if log.ListsMatches() && (matched == nil || numbers.Sum(log.Feed.Known) > 0) {
 		err := l.steps.Each(ctx, l.parts, func(number int) error {
 			t, err := resolvedTable(number).Get(ctx, l.run.Staging)
 			if err != nil {

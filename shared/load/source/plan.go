@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tributary-mdm/tributary/shared/base/numbers"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/match/linkage"
 	"github.com/tributary-mdm/tributary/shared/store/record"
@@ -63,7 +64,7 @@ func (l *load) assignAll(ctx context.Context, resolved resolution) (assigned, er
 			return assigned{}, err
 		}
 		err = placements(object.Name).SendEach(ctx, l.steps, 0, l.parts, func(to int) *placement {
-			from := sum(input.New[:to])
+			from := numbers.Sum(input.New[:to])
 			return &placement{placed.vids[from:][:input.New[to]], placed.flags[from:][:input.New[to]]}
 		})
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tributary-mdm/tributary/shared/base/numbers"
 	"github.com/tributary-mdm/tributary/shared/config"
 	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/match/linkage"
@@ -52,7 +53,7 @@ func (l *load) newRematchPolicy(
 	}
 	p := &rematchPolicy{
 		load: l, object: object, outcome: outcome,
-		changed: map[int64]bool{}, waiting: setOf(staged.Waiting),
+		changed: map[int64]bool{}, waiting: numbers.Set(staged.Waiting),
 		touched: make([]bool, len(outcome.Roots)), limits: map[int64]config.Rematch{},
 	}
 	for row, root := range outcome.Roots {
@@ -84,14 +85,6 @@ func (l *load) newRematchPolicy(
 
 func openPairs(queue *suspect.Queue, object string) []suspect.Task {
 	return slices.DeleteFunc(queue.Pairs(), func(t suspect.Task) bool { return t.Object != object })
-}
-
-func setOf(vids []int64) map[int64]bool {
-	set := make(map[int64]bool, len(vids))
-	for _, vid := range vids {
-		set[vid] = true
-	}
-	return set
 }
 
 // vid returns the stored entity that a row is of.

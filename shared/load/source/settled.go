@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 
+	"github.com/tributary-mdm/tributary/shared/base/numbers"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/match/suspect"
@@ -48,7 +49,7 @@ func (p *rematchPolicy) settledSuspects(ctx context.Context) (map[vidPair]bool, 
 func (p *rematchPolicy) rootsOfSuspects() map[int64]int32 {
 	inTask := map[int64]bool{}
 	for _, task := range p.tasks {
-		maps.Copy(inTask, setOf(task.VIDs()))
+		maps.Copy(inTask, numbers.Set(task.VIDs()))
 	}
 	roots := map[int64]int32{}
 	for row := p.outcome.Incoming; row < len(p.outcome.Roots); row++ {

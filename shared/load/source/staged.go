@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tributary-mdm/tributary/shared/base/numbers"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/match/linkage"
 	"github.com/tributary-mdm/tributary/shared/store/master"
@@ -81,17 +82,10 @@ func (in *objectInput) add(keys partKeys) {
 	in.Known = append(in.Known, keys.Known)
 }
 
-func (in *objectInput) newKeys() int { return sum(in.New) }
+func (in *objectInput) newKeys() int { return numbers.Sum(in.New) }
 
 func (in *objectInput) isEmpty() bool {
 	return in.newKeys() == 0 && !slices.ContainsFunc(in.Changes.Sizes, func(s linkage.Size) bool { return s.Rows > 0 })
-}
-
-func sum(counts []int) (total int) {
-	for _, count := range counts {
-		total += count
-	}
-	return total
 }
 
 type plan struct {

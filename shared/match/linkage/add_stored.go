@@ -100,11 +100,3 @@ func markChanged(records []StoredRows) []StoredRows {
 	}
 	return marked
 }
-
-func setOf(vids []int64) map[int64]bool {
-	set := make(map[int64]bool, len(vids))
-	for _, vid := range vids {
-		set[vid] = true
-	}
-	return set
-}

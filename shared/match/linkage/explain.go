@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tributary-mdm/tributary/shared/base/numbers"
 	"github.com/tributary-mdm/tributary/shared/match"
 	"github.com/tributary-mdm/tributary/shared/match/suspect"
 	"github.com/tributary-mdm/tributary/shared/store/master"
@@ -34,7 +35,7 @@ func (l *Linker) Explain(ctx context.Context, snapshot *master.Snapshot, a, b Or
 	if err := origins.add(ctx, input, markChanged(waiting)...); err != nil {
 		return match.Explanation{}, err
 	}
-	choice := storedChoice{ranges: snapshot.Ranges[l.Object.Name], vids: vids, replaced: setOf(origins.vids)}
+	choice := storedChoice{ranges: snapshot.Ranges[l.Object.Name], vids: vids, replaced: numbers.Set(origins.vids)}
 	if err := l.addStored(ctx, input, origins, snapshot, choice); err != nil {
 		return match.Explanation{}, err
 	}

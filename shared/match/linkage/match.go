@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tributary-mdm/tributary/shared/base/numbers"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/job/staging"
 	"github.com/tributary-mdm/tributary/shared/match"
@@ -183,7 +184,7 @@ func (m *matching) addSource(ctx context.Context, input *match.Input, origins *O
 	}
 	choice := storedChoice{
 		ranges:   m.draft.Ranges[m.Object.Name][m.Stored[source].From:m.Stored[source].To],
-		replaced: setOf(chosen.Changed), holds: m.request.Holds,
+		replaced: numbers.Set(chosen.Changed), holds: m.request.Holds,
 	}
 	if !chosen.All {
 		choice.vids = append([]int64{}, chosen.VIDs...)

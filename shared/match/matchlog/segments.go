@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tributary-mdm/tributary/shared/base/numbers"
 	"github.com/tributary-mdm/tributary/shared/base/parallel"
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/match"
@@ -85,7 +86,7 @@ func (l Log) StageUnmatched(ctx context.Context, matched *linkage.Matched, part 
 		return s.stage(ctx, lines, order, segmentsFor(len(lines)), name)
 	}
 	if matched == nil {
-		if err := stage(newSection, sum(l.Feed.New[:part]), make([]line, l.Feed.New[part])); err != nil {
+		if err := stage(newSection, numbers.Sum(l.Feed.New[:part]), make([]line, l.Feed.New[part])); err != nil {
 			return err
 		}
 	}
@@ -93,14 +94,7 @@ func (l Log) StageUnmatched(ctx context.Context, matched *linkage.Matched, part 
 	for i, vid := range hits {
 		lines[i] = line{matched: partyOn(match.Hub, vid), kind: byKey}
 	}
-	return stage(knownSection, sum(l.Feed.New)+sum(l.Feed.Known[:part]), lines)
-}
-
-func sum(counts []int) (total int) {
-	for _, count := range counts {
-		total += count
-	}
-	return total
+	return stage(knownSection, numbers.Sum(l.Feed.New)+numbers.Sum(l.Feed.Known[:part]), lines)
 }
 
 func groupFields(matched *linkage.Matched) [][]string {
