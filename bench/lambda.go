@@ -160,8 +160,8 @@ func (h *folder) walk(kind config.Kind, event handler.StartEvent) []wave {
 	return append(waves, wave{string(job.Finish), []usage{finished}})
 }
 
-// defaultFunction has the cores of 3,008 MB, and the limit on the heap that a deployment gives it.
-var defaultFunction = []string{"GOMAXPROCS=2", "GOMEMLIMIT=2556MiB"}
+// defaultFunction has 3,008 MB, the cores that come with it, and the limit on the heap that a deployment gives it.
+var defaultFunction = []string{"AWS_LAMBDA_FUNCTION_MEMORY_SIZE=3008", "GOMAXPROCS=2", "GOMEMLIMIT=2556MiB"}
 
 // invoke runs this program again, as a function.
 func invoke[Out, In any](h *folder, function job.Function, event In) (Out, usage) {

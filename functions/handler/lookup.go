@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 
+	"github.com/aws/aws-lambda-go/lambdacontext"
+
 	"github.com/tributary-mdm/tributary/shared/base/problem"
 	"github.com/tributary-mdm/tributary/shared/hub/awshub"
 	"github.com/tributary-mdm/tributary/shared/job"
 	"github.com/tributary-mdm/tributary/shared/load/mapping"
 	"github.com/tributary-mdm/tributary/shared/steward"
+	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 )
 
@@ -18,7 +21,7 @@ const LookupFunction job.Function = "lookup"
 // Lookup lists the records that some values match, masked as a target sees them. It only reads.
 func Lookup(hub *awshub.Hub) Handler[steward.Lookup, steward.Answer] {
 	ports := hub.Ports
-	ports.Cache = steward.NewCache()
+	ports.Cache = master.NewCache(lookupCacheBytes())
 	lookups := &steward.Lookups{}
 	return func(ctx context.Context, lookup steward.Lookup) (steward.Answer, error) {
 		cfg, err := hub.Config(ctx)
@@ -33,4 +36,11 @@ func Lookup(hub *awshub.Hub) Handler[steward.Lookup, steward.Answer] {
 		}
 		return answer, err
 	}
+}
+
+// lookupCacheBytes is half of the function's memory, since no job shares it. Each lookup fetches again whichever
+// block indexes do not fit.
+func lookupCacheBytes() int64 {
+	const leastMB = 1024
+	return int64(max(leastMB, lambdacontext.MemoryLimitInMB)) << 20 / 2
 }

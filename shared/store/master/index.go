@@ -134,7 +134,8 @@ func (s *Snapshot) WithBlockKeys(ctx context.Context, object string, indexer Ind
 		}
 	}
 	// Every probe visits every index, so indexes that overfilled the cache would each be gone before their next use.
-	p.keepFiles = s.store.Cache.HasRoomFor(bytes)
+	// Unless all fit, it keeps only those for which it has room to spare.
+	p.keepAll = s.store.Cache.HasRoomFor(bytes)
 	found := make([][]int64, len(s.Ranges[object]))
 	err := each(ctx, len(found), func(ctx context.Context, i int) error {
 		for _, part := range s.Ranges[object][i].Parts {
@@ -154,10 +155,10 @@ func (s *Snapshot) WithBlockKeys(ctx context.Context, object string, indexer Ind
 // probe is one search of an object's indexes.
 type probe struct {
 	*Snapshot
-	object    string
-	indexer   Indexer
-	keys      *hashindex.Keys
-	keepFiles bool
+	object  string
+	indexer Indexer
+	keys    *hashindex.Keys
+	keepAll bool
 }
 
 func (p probe) find(ctx context.Context, part Part) ([]int64, error) {
@@ -169,7 +170,7 @@ func (p probe) find(ctx context.Context, part Part) ([]int64, error) {
 		index, err = p.indexInMemory(ctx, part)
 	case stored.Inline != nil:
 		index, err = hashindex.Decode(stored.Inline)
-	case p.keepFiles:
+	case p.keepAll || p.store.Cache.admits(stored.File):
 		index, err = p.keptIndex(ctx, stored.File)
 	default:
 		return p.findInFile(ctx, stored.File)

@@ -1,15 +1,18 @@
 package master_test
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/tributary-mdm/tributary/shared/format/column"
 	"github.com/tributary-mdm/tributary/shared/model"
+	"github.com/tributary-mdm/tributary/shared/port/files"
 	"github.com/tributary-mdm/tributary/shared/store/master"
 	"github.com/tributary-mdm/tributary/shared/store/record"
 	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
@@ -98,6 +101,47 @@ func TestProbesAgreeWithOrWithoutIndexAndCache(t *testing.T) {
 	f.sweep(time.Now().Add(time.Hour), time.Time{})
 	expect()
 	f.expectSound()
+}
+
+// openCounter counts the files that are opened.
+type openCounter struct {
+	files.Store
+	opened atomic.Int64
+}
+
+func (c *openCounter) Open(ctx context.Context, key string) (files.File, error) {
+	c.opened.Add(1)
+	return c.Store.Open(ctx, key)
+}
+
+func TestACacheTooSmallForEveryIndexKeepsMostOfThem(t *testing.T) {
+	const ranges = 40
+	f := newFixture(t, crmFirst)
+	vids := f.fill(ranges*200, 200)
+	f.commit(func(d *master.Draft) {
+		d.Indexers = map[string]master.Indexer{model.HCP: byNumber}
+		_, err := d.Candidates(t.Context(), model.HCP, nil)
+		f.must(err)
+		d.Touch()
+	})
+	counter := &openCounter{Store: f.Data}
+	f.Data = counter
+	openedWhenWarm := func(cache *master.Cache) int64 {
+		f.Cache = cache
+		head := f.head()
+		for range 2 {
+			counter.opened.Store(0)
+			found, err := head.WithBlockKeys(t.Context(), model.HCP, byNumber, []uint32{7})
+			f.must(err)
+			hubtest.Equal(t, found, []int64{vids[7]})
+		}
+		return counter.opened.Load()
+	}
+	roomy := master.NewCache(1 << 30)
+	hubtest.Equal(t, openedWhenWarm(roomy), 0)
+	if opened := openedWhenWarm(master.NewCache(roomy.Memory() * 9 / 10)); opened > ranges/2 {
+		t.Errorf("a warm probe opened %d of %d indexes", opened, ranges)
+	}
 }
 
 func TestSmallCommitsStoreLittleAndKeepEverySnapshot(t *testing.T) {
