@@ -172,9 +172,10 @@ func (b *tab) see(texts ...string) {
 // click presses the last link, button or summary whose text starts so: a dialog's comes last.
 func (b *tab) click(text string) {
 	b.t.Helper()
+	const outOfReach = `[inert], [aria-busy=true], [aria-disabled], dialog:not([open])`
 	b.until(fmt.Sprintf(`((e) => e && (e.focus(), e.click(), true))(
 		[...document.querySelectorAll('a, button:enabled, summary')]
-		.findLast((e) => e.innerText.startsWith(%q) && !e.closest('[inert], [aria-busy=true], [aria-disabled]')))`, text))
+		.findLast((e) => e.innerText.startsWith(%q) && !e.closest(%q)))`, text, outOfReach))
 }
 
 // press types a key once the page can take it.
