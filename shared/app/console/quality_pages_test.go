@@ -14,6 +14,7 @@ import (
 	"github.com/tributary-mdm/tributary/shared/app/access"
 	"github.com/tributary-mdm/tributary/shared/port/sqlengine/duckdb"
 	"github.com/tributary-mdm/tributary/shared/steward/dataquality"
+	"github.com/tributary-mdm/tributary/shared/testkit/hubtest"
 )
 
 const clinicYAML = `
@@ -85,9 +86,15 @@ func clinicTab(t *testing.T) *tab {
 func TestEachQualityFigureOpensItsRecords(t *testing.T) {
 	b := clinicTab(t)
 	b.signInAs(access.Steward)
+	// The later answer is given first: a time-out, and then one that waits to be let through.
+	b.answerNext("api/quality", `new Promise((resolve) => (window.letThrough = () => resolve(send(url, options))))`)
 	b.answerNext("api/quality", `Promise.resolve(new Response('', {status: 504}))`)
 	b.click("Quality")
-	b.see("Still counting", "Completeness", "Validity", "Duplicates resolved", "Filled, by source")
+	const counting = `document.getElementById('toasts').innerText.includes('Still counting')`
+	b.until(counting)
+	b.run(`window.letThrough()`)
+	b.see("Completeness", "Validity", "Duplicates resolved", "Filled, by source")
+	hubtest.Equal(t, evaluate[bool](b, counting), false)
 	b.until(`document.querySelectorAll('.trend .plot i').length === 12`)
 	b.inspect("quality")
 

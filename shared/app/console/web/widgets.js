@@ -154,6 +154,7 @@ export function toast(tone, ...text) {
   }
   byId('toasts').append(element);
   setTimeout(expire, time);
+  return element;
 }
 
 /** Runs an action, and reports its failure, with a retry if that may help. @param {() => unknown} action */

@@ -6,13 +6,16 @@ const mostTries = 10;
 
 /** @type {<Answer>(request: () => Promise<Answer>) => Promise<Answer>} */
 export async function untilCounted(request) {
-  for (let tries = 1; tries < mostTries; tries++) {
+  /** @type {HTMLElement | undefined} */
+  let news;
+  for (let tries = 1; ; tries++) {
     try {
       return await request();
     } catch (error) {
-      if (!hasStatus(error, 504)) throw error;
-      toast('accent', 'Still counting the records…');
+      if (!hasStatus(error, 504) || tries === mostTries) throw error;
+    } finally {
+      news?.remove();
     }
+    news = toast('accent', 'Still counting the records…');
   }
-  return request();
 }
