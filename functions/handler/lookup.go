@@ -41,6 +41,8 @@ func Lookup(hub *awshub.Hub) Handler[steward.Lookup, steward.Answer] {
 // lookupCacheBytes is half of the function's memory, since no job shares it. Each lookup fetches again whichever
 // block indexes do not fit.
 func lookupCacheBytes() int64 {
-	const leastMB = 1024
-	return int64(max(leastMB, lambdacontext.MemoryLimitInMB)) << 20 / 2
+	// Outside Lambda the size is 0, so assume the smallest function that a hub can have.
+	const smallestMB, bytesPerMB = 1024, 1 << 20
+	memoryMB := max(smallestMB, lambdacontext.MemoryLimitInMB)
+	return int64(memoryMB) * bytesPerMB / 2
 }

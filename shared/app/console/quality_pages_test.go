@@ -86,7 +86,7 @@ func clinicTab(t *testing.T) *tab {
 func TestEachQualityFigureOpensItsRecords(t *testing.T) {
 	b := clinicTab(t)
 	b.signInAs(access.Steward)
-	// The later answer is given first: a time-out, and then one that waits to be let through.
+	// The first request times out, and its retry waits for letThrough. Answers are used in reverse order.
 	b.answerNext("api/quality", `new Promise((resolve) => (window.letThrough = () => resolve(send(url, options))))`)
 	b.answerNext("api/quality", `Promise.resolve(new Response('', {status: 504}))`)
 	b.click("Quality")

@@ -134,7 +134,7 @@ func (s *Snapshot) WithBlockKeys(ctx context.Context, object string, indexer Ind
 		}
 	}
 	// Every probe visits every index, so indexes that overfilled the cache would each be gone before their next use.
-	// Unless all fit, it keeps only those for which it has room to spare.
+	// So unless all fit, an index is cached only if that pushes nothing out.
 	p.keepAll = s.store.Cache.HasRoomFor(bytes)
 	found := make([][]int64, len(s.Ranges[object]))
 	err := each(ctx, len(found), func(ctx context.Context, i int) error {

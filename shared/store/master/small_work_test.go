@@ -56,6 +56,16 @@ func (f *fixture) fill(count, rangeSize int) (vids []int64) {
 	return vids
 }
 
+// indexByNumber stores the byNumber index of every part.
+func (f *fixture) indexByNumber() {
+	f.commit(func(d *master.Draft) {
+		d.Indexers = map[string]master.Indexer{model.HCP: byNumber}
+		_, err := d.Candidates(f.t.Context(), model.HCP, nil)
+		f.must(err)
+		d.Touch()
+	})
+}
+
 func (f *fixture) storedBytes() (bytes int64) {
 	stored, err := f.Data.List(f.t.Context(), master.Root)
 	f.must(err)
@@ -91,12 +101,7 @@ func TestProbesAgreeWithOrWithoutIndexAndCache(t *testing.T) {
 	before := f.storedBytes()
 	expect()
 	hubtest.Equal(t, f.storedBytes(), before)
-	f.commit(func(d *master.Draft) {
-		d.Indexers = map[string]master.Indexer{model.HCP: byNumber}
-		_, err := d.Candidates(t.Context(), model.HCP, nil)
-		f.must(err)
-		d.Touch()
-	})
+	f.indexByNumber()
 	expect()
 	f.sweep(time.Now().Add(time.Hour), time.Time{})
 	expect()
@@ -118,12 +123,7 @@ func TestACacheTooSmallForEveryIndexKeepsMostOfThem(t *testing.T) {
 	const ranges = 40
 	f := newFixture(t, crmFirst)
 	vids := f.fill(ranges*200, 200)
-	f.commit(func(d *master.Draft) {
-		d.Indexers = map[string]master.Indexer{model.HCP: byNumber}
-		_, err := d.Candidates(t.Context(), model.HCP, nil)
-		f.must(err)
-		d.Touch()
-	})
+	f.indexByNumber()
 	counter := &openCounter{Store: f.Data}
 	f.Data = counter
 	openedWhenWarm := func(cache *master.Cache) int64 {
